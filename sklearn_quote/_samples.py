@@ -1,0 +1,66 @@
+"""Ragged samples, in the shapes that scikit-learn's tools can split and join."""
+
+from collections.abc import Iterable, Mapping, Sized
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def as_samples(values: Any, name: str) -> list[Any]:
+    """List the samples of `values`, refusing what iterates over something other than samples."""
+    is_frame = hasattr(values, "columns") and hasattr(values, "iloc")
+    if is_frame or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise ValueError(f"{name} must be a list, not {type(values).__name__}")
+    return list(values)
+
+
+def check_same_length(X: Sized, y: Sized) -> None:
+    """Raise a ValueError that names the first sample which only one side has."""
+    if len(X) != len(y):
+        raise ValueError(
+            f"X has {len(X)} samples and y has {len(y)}: "
+            f"sample {min(len(X), len(y))} has no counterpart"
+        )
+
+
+def check_weights(sample_weight: Any, n_samples: int) -> Array:
+    """Return one finite, non-negative weight per sample."""
+    if sample_weight is None:
+        return np.ones(n_samples)
+    weights = np.array(sample_weight, dtype=np.float64)
+    if weights.shape != (n_samples,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, for {n_samples} samples")
+    bad = np.flatnonzero(~np.isfinite(weights) | (weights < 0))
+    if len(bad):
+        raise ValueError(f"sample {bad[0]}: its weight {weights[bad[0]]} is not a number from 0 up")
+    return weights
+
+
+def ragged(samples: Iterable[Any]) -> Array:
+    """Make a 1-D object array; `np.array` would turn 2-D whenever the lengths match."""
+    return np.fromiter(samples, dtype=object)
+
+
+def offsets_of(lengths: Any) -> Array:
+    """Turn lengths into the n + 1 positions at which their runs start and end."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]).astype(np.int64)
+
+
+def owners(offsets: Array) -> Array:
+    """Give each row the number of the run that it lies in."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Concatenate ``range(start, end)`` for each pair, and return the offsets too."""
+    offsets = offsets_of(ends - starts)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts), offsets
+
+
+def split(rows: Any, offsets: Array) -> list[Any]:
+    """Cut a flat sequence back into its runs."""
+    return [rows[start:end] for start, end in pairwise(offsets.tolist())]
