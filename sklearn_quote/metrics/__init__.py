@@ -1,0 +1,19 @@
+"""Measures of quotation extraction and of token labelling, from 0 to 1."""
+
+from sklearn_quote.metrics._quotations import (
+    quotation_f1,
+    quotation_precision,
+    quotation_recall,
+    quotation_scorer,
+    quotation_scores,
+)
+from sklearn_quote.metrics._tokens import token_accuracy
+
+__all__ = [
+    "quotation_f1",
+    "quotation_precision",
+    "quotation_recall",
+    "quotation_scorer",
+    "quotation_scores",
+    "token_accuracy",
+]

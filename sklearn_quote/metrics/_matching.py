@@ -1,0 +1,93 @@
+"""Which predicted quotations of one article match its gold ones."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sklearn_quote._quotation import ROLES, Quotation
+
+MEASURES = ("whole", "content", "direct", *(f"{role}_words" for role in ROLES))
+
+# Deliberately blunter than the extractors' reading of marks, so that figures stay comparable
+# as that improves: a passage runs to its closing mark or to the end of the line.
+_CLOSING_MARKS = {"„": "“”", "“": "”", "«": "»", '"': '"'}
+_MARKED_PASSAGE = re.compile(
+    "|".join(f"{opening}[^{closing}\n]*[{closing}]?" for opening, closing in _CLOSING_MARKS.items())
+)
+
+Words = frozenset[int]
+
+
+class Counts(NamedTuple):
+    matched: int
+    gold: int
+    predicted: int
+
+
+class _Reading(NamedTuple):
+    """A quotation as the numbers of the words in each role."""
+
+    content: Words
+    cue: Words
+    source: Words
+
+
+class _WordIndex:
+    def __init__(self, text: str) -> None:
+        words = list(re.finditer(r"\w+", text))
+        self._starts = [word.start() for word in words]
+        self._ends = [word.end() for word in words]
+
+    def touched_by(self, spans: Iterable[tuple[int, int]]) -> Words:
+        words: set[int] = set()
+        for start, end in spans:
+            words.update(range(bisect_right(self._ends, start), bisect_left(self._starts, end)))
+        return frozenset(words)
+
+    def readings(self, quotations: list[Quotation]) -> list[_Reading]:
+        """Turn quotations into words, leaving out those whose content has none."""
+        readings = (
+            _Reading(*(self.touched_by(getattr(quotation, role)) for role in ROLES))
+            for quotation in quotations
+        )
+        return [reading for reading in readings if reading.content]
+
+
+def count_article(text: str, gold: list[Quotation], predicted: list[Quotation]) -> list[Counts]:
+    """Count what matches in one article, for each of `MEASURES` in turn."""
+    index = _WordIndex(text)
+    truths, guesses = index.readings(gold), index.readings(predicted)
+    marked = index.touched_by(passage.span() for passage in _MARKED_PASSAGE.finditer(text))
+    direct_truths = [truth for truth in truths if truth.content <= marked]
+    direct_guesses = [guess for guess in guesses if guess.content <= marked]
+    return [
+        _count_quotations(truths, guesses, with_source=True),
+        _count_quotations(truths, guesses, with_source=False),
+        _count_quotations(direct_truths, direct_guesses, with_source=True),
+        *(_count_words(truths, guesses, role) for role in ROLES),
+    ]
+
+
+def _count_quotations(
+    truths: list[_Reading], guesses: list[_Reading], *, with_source: bool
+) -> Counts:
+    unclaimed_sources = defaultdict(list)
+    for truth in truths:
+        unclaimed_sources[truth.content].append(truth.source)
+    matched = 0
+    for guess in guesses:
+        sources = unclaimed_sources[guess.content]
+        for source in sources:
+            if not with_source or source == guess.source or source & guess.source:
+                sources.remove(source)
+                matched += 1
+                break
+    return Counts(matched, len(truths), len(guesses))
+
+
+def _count_words(truths: list[_Reading], guesses: list[_Reading], role: str) -> Counts:
+    gold = {word for truth in truths for word in getattr(truth, role)}
+    predicted = {word for guess in guesses for word in getattr(guess, role)}
+    return Counts(len(gold & predicted), len(gold), len(predicted))

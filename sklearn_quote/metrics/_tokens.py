@@ -1,0 +1,44 @@
+"""Accuracy over sentences of different lengths."""
+
+from typing import Any
+
+from sklearn_quote._samples import as_samples, check_weights
+
+
+def token_accuracy(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
+    """Compute the share of tokens that got the right label.
+
+    Parameters
+    ----------
+    y_true, y_pred : list of lists
+        For each sample, a label per token.
+    sample_weight : array-like of shape (n_samples,), optional
+        How much each token of a sample counts.
+
+    Returns
+    -------
+    float
+        From 0 to 1, and 0 if there are no tokens.
+
+    Examples
+    --------
+    >>> token_accuracy([["D", "N", "V"], ["N"]], [["D", "N", "N"], ["N"]])
+    0.75
+    """
+    gold, predicted = as_samples(y_true, "y_true"), as_samples(y_pred, "y_pred")
+    if len(gold) != len(predicted):
+        raise ValueError(
+            f"y_true has {len(gold)} samples and y_pred has {len(predicted)}: "
+            f"sample {min(len(gold), len(predicted))} has no counterpart"
+        )
+    right = total = 0.0
+    for number, weight in enumerate(check_weights(sample_weight, len(gold))):
+        labels = as_samples(gold[number], f"sample {number} of y_true")
+        guesses = as_samples(predicted[number], f"sample {number} of y_pred")
+        if len(labels) != len(guesses):
+            raise ValueError(
+                f"sample {number}: y_true has {len(labels)} labels and y_pred has {len(guesses)}"
+            )
+        right += weight * sum(label == guess for label, guess in zip(labels, guesses, strict=True))
+        total += weight * len(labels)
+    return float(right / total) if total else 0.0
