@@ -1,0 +1,105 @@
+"""Languages, which are data files in ``languages/``."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+_FOLDER = files(__package__) / "languages"
+_CHARACTERS_TO_RECOGNISE = 2000
+
+
+@dataclass(frozen=True)
+class Language:
+    """The words and marks of a language; ``languages/default.toml`` describes each field.
+
+    It is plain data: ``Language(**json.loads(json.dumps(asdict(language))))`` equals it.
+    """
+
+    code: str
+    speech_verbs: dict[str, str]
+    source_prepositions: tuple[str, ...]
+    pronouns: dict[str, str]
+    complementizers: tuple[str, ...]
+    common_words: tuple[str, ...]
+    spelling_clues: tuple[str, ...]
+    opening_marks: tuple[str, ...]
+    closing_marks: tuple[str, ...]
+    single_marks: tuple[str, ...]
+    dialogue_dashes: tuple[str, ...]
+    clitics: tuple[str, ...]
+    elisions: tuple[str, ...]
+    abbreviations: tuple[str, ...]
+    number_abbreviations: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        # JSON and TOML give lists.
+        for field in fields(self):
+            if isinstance(value := getattr(self, field.name), list):
+                object.__setattr__(self, field.name, tuple(value))
+
+    def is_speech_verb(self, word: str) -> bool:
+        """Tell whether a word is a speech verb, in any case and with any hyphenated pronoun."""
+        return word.lower().partition("-")[0] in self.speech_verbs
+
+
+@cache
+def known_languages() -> tuple[str, ...]:
+    """Return the codes of the languages that have a data file."""
+    names = {file.name for file in _FOLDER.iterdir()} - {"default.toml"}
+    return tuple(sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml")))
+
+
+@cache
+def load_language(code: str) -> Language:
+    """Return the language of a code; an unknown one has the default marks and no words.
+
+    >>> load_language("pt-BR").speech_verbs["disseram"]
+    'dizer'
+    """
+    base = re.split("[-_]", code.strip().lower())[0]
+    known = base in known_languages()
+    data = _read("default") | (_read(base) if known else {})
+    data["speech_verbs"] = _inflect(**data["speech_verbs"])
+    data = {
+        name: value.split() if isinstance(value, str) else value for name, value in data.items()
+    }
+    return Language(code=base if known else code, **data)
+
+
+def recognise_language(text: str) -> str:
+    """Return the code of the known language that a text's opening is most like; "en" on a tie.
+
+    >>> recognise_language("«Vamos recorrer», disse o advogado.")
+    'pt'
+    """
+    opening = unicodedata.normalize("NFC", text.lstrip()[:_CHARACTERS_TO_RECOGNISE]).lower()
+    words = re.findall(r"\w+(?:['’]\w+)?", opening)
+
+    def likeness(code: str) -> tuple[int, int, bool]:
+        language = load_language(code)
+        common = {*language.common_words, *language.pronouns}
+        known = sum(word in common or word in language.speech_verbs for word in words)
+        padded = f" {' '.join(words)} "
+        return known, sum(map(padded.count, language.spelling_clues)), code == "en"
+
+    return max(known_languages(), key=likeness)
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _inflect(lemmas: str, endings: dict[str, str], irregular: dict[str, str]) -> dict[str, str]:
+    """Map each form of each verb to its lemma."""
+    forms = {}
+    for lemma in lemmas.split():
+        ending = max(filter(lemma.endswith, endings), key=len)
+        stem = lemma.removesuffix(ending)
+        forms |= {stem + suffix: lemma for suffix in endings[ending].split()}
+    for lemma, listed in irregular.items():
+        forms |= dict.fromkeys([lemma, *listed.split()], lemma)
+    return forms | {lemma: lemma for lemma in lemmas.split()}

@@ -1,0 +1,103 @@
+"""Cut a text into tokens with one regular expression."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import compress, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._language import Language
+
+Offsets = NDArray[np.int64]
+
+STOPS = frozenset([".", "!", "?", "…", "..", "...", "...."])
+# Soft hyphens, zero-width characters and marks of writing direction.
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+
+_APOSTROPHES = "'’‘´`ʼ"
+_APOSTROPHE = f"[{_APOSTROPHES}]"
+_ACCENTS = "".join(c for c in map(chr, range(0x2100)) if unicodedata.category(c).startswith("M"))
+
+
+def tokenize(text: str, language: Language) -> tuple[list[str], Offsets, Offsets]:
+    """Return the tokens' forms, starts and ends. Marks and dashes are left as written."""
+    pattern = _token_pattern(
+        (*language.opening_marks, *language.closing_marks),
+        language.clitics,
+        language.elisions,
+        language.abbreviations,
+        language.number_abbreviations,
+    )
+    gaps_and_tokens = pattern.split(text)
+    edges = np.fromiter(map(len, gaps_and_tokens), np.int64, len(gaps_and_tokens)).cumsum()
+    return _normalise(gaps_and_tokens[1::2]), edges[:-1:2].copy(), edges[1::2].copy()
+
+
+def find(tokens: Iterable[str], forms: Iterable[str]) -> list[int]:
+    """Return the indices of the tokens that have one of the forms."""
+    return list(compress(count(), map(frozenset(forms).__contains__, tokens)))
+
+
+def _normalise(tokens: list[str]) -> list[str]:
+    if not tokens:
+        return []
+    # One long string, so that no Python code runs for each token.
+    lines = re.sub(f"[{INVISIBLE}]", "", "\n".join(tokens))
+    lines = re.sub(rf"[{_APOSTROPHES[1:]}](?:(?=\w)|(?<=\w.))", "'", lines)
+    return unicodedata.normalize("NFC", lines).split("\n")
+
+
+@lru_cache(maxsize=16)
+def _token_pattern(
+    marks: tuple[str, ...],
+    clitics: tuple[str, ...],
+    elisions: tuple[str, ...],
+    abbreviations: tuple[str, ...],
+    number_abbreviations: tuple[str, ...],
+) -> re.Pattern[str]:
+    at_clitic = _at_apostrophe_of(clitics)
+    # Backtracking from here gives a clitic the letters before its apostrophe, as in do|n't.
+    past_clitic = _at_apostrophe_of(clitic for clitic in clitics if not clitic.startswith("'"))
+    # Runs of accents are bounded because normalising one takes quadratic time.
+    accents = f"[{_ACCENTS}]{{0,8}}"
+    joint = rf"""{accents}(?: [-‐‑&@] | [{INVISIBLE}]+ | (?!{at_clitic}){_APOSTROPHE}
+        | (?<=\d)[.,:/](?=\d) | \.(?=[a-z]{{2}}|[ºª]) | (?<!\w) )"""
+    word = rf"\w+ (?:{joint}\w+)* {accents} (?!{past_clitic})"
+    alternatives = [
+        r"[^\W\d]+(?=[ ,])",  # most tokens, so it comes first
+        r"(?:https?://|www\.) [^\s<>\"“”«»‘’]* [\w/]",
+        r"(?:[A-Za-z]\.){2,8} (?:-\w+)* (?![a-z])",
+        rf"(?=\w[\w.{_ACCENTS}]{{0,12}}\.|\w\.)"
+        rf"(?: (?:[A-HJ-Z]|{_any_spelling(abbreviations)}) \.(?![.ºª]|[a-z])"
+        rf"  | {_any_spelling(number_abbreviations)} \.(?=\s*\d) )",
+        rf"(?:(?<=[\w.)])|(?=\S{{2,3}}\s)) {_any_apostrophe(clitics)} \b",
+        rf"(?<!\w) (?:{_any_apostrophe(elisions)} | {_APOSTROPHE}\d0s | ’\d\d) (?!\w)",
+        rf"[A-Z]{{1,2}}\$ | [@\#]?{word}",
+        r"\.{2,4} | -{2,3}",
+        _either(re.escape(mark) for mark in marks if len(mark) > 1),
+        r"\S",
+    ]
+    return re.compile(rf"(?=[^\s\x00{INVISIBLE}])({'|'.join(alternatives)})", re.VERBOSE)
+
+
+def _at_apostrophe_of(clitics: Iterable[str]) -> str:
+    halves = [map(re.escape, clitic.split("'", 1)) for clitic in clitics]
+    return _either(rf"(?i:(?<={head}){_APOSTROPHE}{tail})\b" for head, tail in halves)
+
+
+def _either(patterns: Iterable[str]) -> str:
+    return f"(?:{'|'.join(patterns) or '(?!)'})"
+
+
+def _any_apostrophe(forms: tuple[str, ...]) -> str:
+    pattern = _either(re.escape(form).replace("'", _APOSTROPHE) for form in forms)
+    return f"(?i:{pattern})"
+
+
+def _any_spelling(words: tuple[str, ...]) -> str:
+    cased = {form for word in words for form in (word, word.capitalize(), word.upper())}
+    decomposed = {unicodedata.normalize("NFD", form) for form in cased}
+    return _either(map(re.escape, sorted(cased | decomposed, reverse=True)))
