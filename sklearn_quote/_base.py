@@ -1,0 +1,35 @@
+"""What all of the package's estimators share."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
+
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
+
+
+class RaggedEstimator(BaseEstimator):
+    """An estimator whose samples are texts or lists, not the rows of a matrix.
+
+    `_defaults` builds what an estimator-valued parameter means by None.
+    """
+
+    _defaults: ClassVar[dict[str, Callable[[], Any]]] = {}
+    _learns: ClassVar[bool] = True
+
+    def _resolved(self, name: str) -> Any:
+        given = getattr(self, name)
+        return self._defaults[name]() if given is None else given
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters. A nested one, such as ``tree__max_depth``, also reaches a default."""
+        for name, default in self._defaults.items():
+            is_nested = any(key.startswith(f"{name}__") for key in params)
+            if is_nested and params.get(name, getattr(self, name)) is None:
+                params[name] = default()
+        return super().set_params(**params)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.requires_fit = tags.target_tags.required = self._learns
+        return tags

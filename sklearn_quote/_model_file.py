@@ -1,0 +1,92 @@
+"""The model file: a ZIP archive of one JSON manifest and NumPy arrays."""
+
+import io
+import json
+import zipfile
+import zlib
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
+
+from sklearn_quote._files import atomic_write
+from sklearn_quote._samples import Array
+from sklearn_quote._storage import decode, encode, storable
+
+FORMAT = "sklearn_quote model"
+VERSION = 1
+MANIFEST = "model.json"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ArithmeticError,
+    AttributeError,
+    EOFError,
+    LookupError,
+    MemoryError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+storable(Pipeline)
+
+
+def save_model(estimator: BaseEstimator, path: str | PathLike[str]) -> None:
+    """Write an estimator of this package, or a Pipeline of them, to a model file.
+
+    The file holds no pickle, does not depend on the version of scikit-learn, and replaces any
+    earlier file only once it is complete.
+
+    Raises
+    ------
+    ValueError
+        If the estimator holds code of your own, such as a solver or a loss. Pickle it instead.
+    """
+    arrays: list[Array] = []
+    model = encode(estimator, arrays)
+    manifest = {"format": FORMAT, "version": VERSION, "arrays": len(arrays), "model": model}
+    with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+        _add(archive, MANIFEST, json.dumps(manifest).encode())
+        for number, array in enumerate(arrays):
+            buffer = io.BytesIO()
+            np.save(buffer, array, allow_pickle=False)
+            _add(archive, f"{number}.npy", buffer.getvalue())
+
+
+def load_model(path: str | PathLike[str]) -> Any:
+    """Read the estimator that `save_model` wrote. Loading runs no code from the file.
+
+    Raises
+    ------
+    ValueError
+        If the file is cut off, damaged, of another kind, or from a newer release.
+    """
+    with open(path, "rb") as file:
+        try:
+            archive = zipfile.ZipFile(file)
+            manifest = json.loads(archive.read(MANIFEST))
+            version = int(manifest["version"]) if manifest["format"] == FORMAT else 0
+        except _DAMAGE:
+            version = 0
+        if version < 1:
+            raise ValueError(f"{path} is not a sklearn_quote model file, or it is cut off")
+        if version > VERSION:
+            raise ValueError(
+                f"{path} is a model file of the newer format version {version}, and this release "
+                f"reads up to version {VERSION}: upgrade sklearn_quote"
+            )
+        try:
+            members = (archive.read(f"{number}.npy") for number in range(manifest["arrays"]))
+            arrays = [np.load(io.BytesIO(member), allow_pickle=False) for member in members]
+            return decode(manifest["model"], arrays)
+        except _DAMAGE as error:
+            raise ValueError(f"{path} is a damaged model file: {error}") from None
+
+
+def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
+    # A bare ZipInfo has a fixed date, so the same model gives the same bytes.
+    archive.writestr(zipfile.ZipInfo(name), data, compress_type=zipfile.ZIP_DEFLATED)

@@ -1,0 +1,106 @@
+"""Kernels that give each feature a 64-bit key without building its name.
+
+The key is a polynomial hash of the name, such as ``word[-1]|word=the|mayor``. The hash of a
+concatenation follows from the hashes of its pieces, so a conjunction computed from integer
+columns gets the key that its name would get as a string.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numba import njit
+
+from sklearn_quote._samples import Array
+
+BASE = np.uint64(0x100000001B3)
+SCATTER = np.uint64(0x9E3779B97F4A7C15)
+END = 0xFF  # no UTF-8 text holds this byte
+ONE = np.uint64(1)
+
+
+def pack(strings: Iterable[str]) -> Array:
+    """Lay strings end to end as UTF-8 bytes, each closed by END."""
+    encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
+    return np.frombuffer(bytearray([END]).join([*encoded, b""]), dtype=np.uint8)
+
+
+def unpack(packed: Array) -> list[str]:
+    """Undo `pack`."""
+    pieces = packed.tobytes().split(bytes([END]))[:-1]
+    return [piece.decode("utf-8", "surrogatepass") for piece in pieces]
+
+
+@njit(cache=True, nogil=True)
+def hash_packed(packed: Array) -> Array:
+    """Return a row per string: its hash, and BASE to the power of its length."""
+    count = 0
+    for byte in packed:
+        count += byte == END
+    hashes = np.empty((count, 2), dtype=np.uint64)
+    row, key, power = 0, np.uint64(0), ONE
+    for byte in packed:
+        if byte == END:
+            hashes[row, 0], hashes[row, 1] = key, power
+            row, key, power = row + 1, np.uint64(0), ONE
+        else:
+            key, power = key * BASE + np.uint64(byte) + ONE, power * BASE
+    return hashes
+
+
+@njit(cache=True, nogil=True)
+def append_values(keys: Array, separator: int, codes: Array, hashes: Array) -> None:
+    """Extend each row's key by a separator byte and by the value that its code stands for."""
+    for row in range(len(keys)):
+        code = codes[row]
+        joined = keys[row] * BASE + np.uint64(separator + 1)
+        keys[row] = joined * hashes[code, 1] + hashes[code, 0]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _slot_of(slots: Array, key: np.uint64) -> int:
+    """Probe for the slot that holds `key`, or for the free one where it belongs."""
+    mask = len(slots) - 1
+    slot = np.int64((key * SCATTER) >> np.uint64(32)) & mask
+    while slots[slot, 1] != 0 and slots[slot, 0] != key:
+        slot = (slot + 1) & mask
+    return int(slot)
+
+
+@njit(cache=True, nogil=True)
+def build_slots(keys: Array, room: int) -> Array:
+    """Make a hash table of (key, position + 1) that stays half empty with `room` keys."""
+    size = 2
+    while size < 2 * room:
+        size *= 2
+    slots = np.zeros((size, 2), dtype=np.uint64)
+    for position in range(len(keys)):
+        slot = _slot_of(slots, keys[position])
+        slots[slot, 0], slots[slot, 1] = keys[position], position + 1
+    return slots
+
+
+@njit(cache=True, nogil=True)
+def find(slots: Array, keys: Array) -> Array:
+    """Give each key its position in the table, or -1."""
+    positions = np.empty(len(keys), dtype=np.int32)
+    for row in range(len(keys)):
+        positions[row] = np.int64(slots[_slot_of(slots, keys[row]), 1]) - 1
+    return positions
+
+
+@njit(cache=True, nogil=True)
+def factorize(keys: Array) -> tuple[Array, Array]:
+    """Number the distinct keys as they appear; return the numbers and where each first stands."""
+    codes = np.empty(len(keys), dtype=np.int32)
+    first_rows = np.empty(len(keys), dtype=np.int64)
+    slots, count = build_slots(keys[:0], 512), 0
+    for row in range(len(keys)):
+        if 2 * count >= len(slots):
+            slots = build_slots(keys[first_rows[:count]], 4 * count)
+        slot = _slot_of(slots, keys[row])
+        if slots[slot, 1] == 0:
+            first_rows[count] = row
+            count += 1
+            slots[slot, 0], slots[slot, 1] = keys[row], count
+        codes[row] = np.int64(slots[slot, 1]) - 1
+    return codes, first_rows[:count].copy()

@@ -1,0 +1,133 @@
+"""Feature dicts, as sklearn-crfsuite takes them, in compressed rows."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from sklearn_quote._samples import Array, offsets_of, owners, ranges
+from sklearn_quote._table.columns import Column, Vocabulary, intern
+
+Item = tuple[str, Any]
+_SEVERAL = list | tuple | set | frozenset
+
+
+@dataclass(frozen=True)
+class Items:
+    """The (key, value) pairs of each row, as codes into the list of distinct pairs.
+
+    A value is a string, a number, a boolean, or None where it is missing.
+    """
+
+    offsets: Array
+    codes: Array
+    distinct: list[Item]
+
+    @classmethod
+    def of(cls, rows: list[Any]) -> Self:
+        try:
+            # Flat dicts of plain values, the usual case, need no Python-level loop.
+            codes, distinct = intern(chain.from_iterable(map(dict.items, rows)))
+            distinct = [item if _is_plain(item) else _checked(*item) for item in distinct]
+        except TypeError:
+            rows = [list(_flatten_row(row)) for row in rows]
+            codes, distinct = intern(chain.from_iterable(rows))
+        return cls(offsets_of(list(map(len, rows))), codes, distinct)
+
+    @classmethod
+    def blank(cls, n_rows: int) -> Self:
+        return cls(np.zeros(n_rows + 1, dtype=np.int64), np.empty(0, dtype=np.int32), [])
+
+    @cached_property
+    def keys(self) -> Column:
+        """The key of each distinct pair."""
+        return Column.of([key for key, _ in self.distinct])
+
+    def features(self) -> tuple[list[str], Array]:
+        """Name and weigh each distinct pair: a string is an indicator, a number is a weight."""
+        pairs = self.distinct
+        names = [f"{key}={value}" if type(value) is str else key for key, value in pairs]
+        weights = [1 if type(value) is str else value or 0 for _, value in pairs]
+        return names, np.array(weights, dtype=np.float32)
+
+    def values(self, key: str) -> tuple[Array, list[Any]]:
+        """List the values that `key` has, and give each row's position in that list, or -1."""
+        members = np.flatnonzero(self.keys.test(key.__eq__)).tolist()
+        members = [code for code in members if self.distinct[code][1] is not None]
+        positions = np.full(len(self.distinct), -1, dtype=np.int32)
+        positions[members] = np.arange(len(members))
+        found = positions[self.codes]
+        places = np.flatnonzero(found >= 0)
+        per_row = np.full(len(self.offsets) - 1, -1, dtype=np.int32)
+        per_row[self._rows[places]] = found[places]
+        return per_row, [self.distinct[code][1] for code in members]
+
+    def column(self, key: str) -> Column:
+        codes, values = self.values(key)
+        return Column(codes, Vocabulary([_spell(value) for value in values]))
+
+    def take(self, rows: Array) -> "Items":
+        places, offsets = ranges(self.offsets[rows], self.offsets[rows + 1])
+        return replace(self, offsets=offsets, codes=self.codes[places])
+
+    def as_dict(self, row: int) -> dict[str, Any]:
+        grouped: dict[str, list[Any]] = {}
+        for code in self.codes[self.offsets[row] : self.offsets[row + 1]]:
+            key, value = self.distinct[code]
+            grouped.setdefault(key, []).append(value)
+        return {key: values[0] if len(values) == 1 else values for key, values in grouped.items()}
+
+    @cached_property
+    def _rows(self) -> Array:
+        return owners(self.offsets)
+
+
+def _spell(value: Any) -> str:
+    # A DataFrame turns 3 into 3.0 once its column has a gap.
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _is_plain(item: Item) -> bool:
+    return type(item[1]) is str and type(item[0]) is str
+
+
+def _checked(key: Any, value: Any) -> Item:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, str):
+        return str(key), str(value)
+    if value is None or (isinstance(value, Real) and math.isnan(value)):
+        return str(key), None
+    if isinstance(value, Real) and abs(value) < 1e30:
+        return str(key), value
+    raise TypeError(f"{key!r} is {value!r}, which is not a string, a boolean or a finite number")
+
+
+def _flatten_row(row: Any) -> Iterator[Item]:
+    if isinstance(row, str):
+        yield "word", str(row)
+    elif isinstance(row, Mapping):
+        yield from _flatten(row, "")
+    elif isinstance(row, _SEVERAL) and all(isinstance(name, str) for name in row):
+        yield from ((str(name), True) for name in _in_order(row))
+    else:
+        raise TypeError(f"expected a dict of features, not {row!r}")
+
+
+def _flatten(features: Mapping[Any, Any], prefix: str) -> Iterator[Item]:
+    for key, value in features.items():
+        if isinstance(value, Mapping):
+            yield from _flatten(value, f"{prefix}{key}:")
+        else:
+            for each in _in_order(value) if isinstance(value, _SEVERAL) else [value]:
+                yield _checked(f"{prefix}{key}", each)
+
+
+def _in_order(values: Any) -> Any:
+    # The order of a set changes from run to run, and would change the model with it.
+    return sorted(values, key=str) if isinstance(values, set | frozenset) else values

@@ -1,0 +1,132 @@
+"""Feature conjunctions chosen by a decision tree."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import TransformerMixin
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from sklearn_quote._base import RaggedEstimator
+from sklearn_quote._parameters import check_number
+from sklearn_quote._samples import Array, as_samples
+from sklearn_quote._storage import storable
+from sklearn_quote._table import Column, Table
+from sklearn_quote.features._induction import entropy_tree, induce_templates
+from sklearn_quote.solvers import Solver, Viterbi
+from sklearn_quote.solvers._problems import Problems
+
+MAX_COLUMNS = 300
+BINS = 8
+
+
+@storable
+class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=None):
+    """Add conjunctions of the given features, chosen by a decision tree.
+
+    The tree learns each part's label, or whether it is chosen. Each of its splits gives one
+    template: the features on the path from the root. The tree sees the 300 commonest keys, and
+    numbers with many values in 8 bins.
+
+    Parameters
+    ----------
+    solver : Solver, default=None
+        The solver of the learner that follows. None means ``Viterbi()``.
+    tree : DecisionTreeClassifier, default=None
+        None means the entropy criterion, ``min_samples_leaf=10`` and ``max_depth=12``.
+    max_size : int, default=4
+        The most features in a template.
+    max_templates : int, default=50
+        Keep this many templates, those whose splits gain the most information.
+    max_rows : int, default=100_000
+        Grow the tree on a random sample of at most this many parts.
+    random_state : int, RandomState or None, default=0
+        Seeds that sample, and the tree.
+
+    Attributes
+    ----------
+    templates_ : list of tuple of str
+        The keys that each template conjoins, most informative first.
+
+    Examples
+    --------
+    >>> X = [[{"a": a, "b": b} for a in "01" for b in "01"]] * 20
+    >>> y = [["same", "other", "other", "same"]] * 20
+    >>> features = EntropyGuidedFeatures().fit(X, y)
+    >>> features.transform(X)[0][1]
+    {'a': '0', 'b': '1', 'a|b': '0|1'}
+    """
+
+    _defaults: ClassVar = {"solver": Viterbi, "tree": entropy_tree}
+
+    def __init__(
+        self,
+        solver: Solver | None = None,
+        *,
+        tree: DecisionTreeClassifier | None = None,
+        max_size: int = 4,
+        max_templates: int = 50,
+        max_rows: int = 100_000,
+        random_state: Any = 0,
+    ) -> None:
+        self.solver = solver
+        self.tree = tree
+        self.max_size = max_size
+        self.max_templates = max_templates
+        self.max_rows = max_rows
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Grow the tree and keep its templates."""
+        check_number(self, "max_size", 1, whole=True)
+        check_number(self, "max_templates", 0, whole=True)
+        check_number(self, "max_rows", 1, whole=True)
+        problems, y = Problems.of(self._resolved("solver"), X), as_samples(y, "y")
+        targets = problems.gold(y, problems.solver._classes(y))
+        random = check_random_state(self.random_state)
+        rows = np.sort(random.permutation(len(targets))[: self.max_rows])
+        table = problems.table.take_rows(rows, np.array([0, len(rows)]))
+
+        names = [name for name in _common_columns(table) if name not in problems.solver.layout_keys]
+        self.bins_ = {name: edges for name in names if len(edges := _bin_edges(table, name))}
+        columns = {name: self._column(table, name) for name in names}
+        tree = self._resolved("tree")
+        gains = induce_templates(columns, targets[rows], tree, self.max_size, random)
+        self.templates_ = [template for template, _ in gains.most_common(self.max_templates)]
+        return self
+
+    def transform(self, X: Any) -> Table:
+        """Return the samples' parts with a feature more for each template."""
+        check_is_fitted(self)
+        table = Problems.of(self._resolved("solver"), X).table
+        # A key alone is a feature already, unless it is binned.
+        templates = [each for each in self.templates_ if len(each) > 1 or each[0] in self.bins_]
+        names = dict.fromkeys(name for template in templates for name in template)
+        shown = {name: f"{name}:bin" if name in self.bins_ else name for name in names}
+        return table.extend(
+            {shown[name]: self._column(table, name) for name in names},
+            [tuple(shown[name] for name in template) for template in templates],
+        )
+
+    def _column(self, table: Table, name: str) -> Column:
+        if name not in self.bins_:
+            return table.column(name)
+        codes, values = table.items.values(name)
+        numbers = np.array([np.nan if isinstance(value, str) else value for value in values])
+        return Column.binned(numbers, self.bins_[name].tolist()).at(codes)
+
+
+def _common_columns(table: Table) -> list[str]:
+    keys = table.items.keys
+    counts = np.bincount(keys.codes[table.items.codes], minlength=len(keys.vocabulary.values))
+    uses = dict(zip(keys.vocabulary.values, counts.tolist(), strict=True))
+    return sorted(table.column_names(), key=lambda name: -uses.get(name, np.inf))[:MAX_COLUMNS]
+
+
+def _bin_edges(table: Table, name: str) -> Array:
+    codes, values = table.items.values(name)
+    if len(values) <= 2 * BINS or codes.max() < 0 or any(isinstance(v, str) for v in values):
+        return np.empty(0)
+    numbers = np.array(values, dtype=float)[codes[codes >= 0]]
+    return np.unique(np.quantile(numbers, np.arange(1, BINS) / BINS))

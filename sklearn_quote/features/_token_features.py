@@ -1,0 +1,128 @@
+"""The usual features of a token and its neighbours."""
+
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Self
+
+from sklearn.base import TransformerMixin
+
+from sklearn_quote._base import RaggedEstimator
+from sklearn_quote._parameters import check_number
+from sklearn_quote._samples import as_samples
+from sklearn_quote._storage import storable
+from sklearn_quote._table import Column, Table, Template
+from sklearn_quote.solvers._solver import refuse_rows
+
+
+@storable
+class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=None):
+    """Add the word in lower case, its shape, its affixes and its neighbours to each token.
+
+    A sample is a list of token dicts, a list of words, or a DataFrame with a row a token.
+    The result reads as lists of dicts but holds integer columns, which the learners take as
+    they are.
+
+    Parameters
+    ----------
+    word : str, default="word"
+        The key that holds the word.
+    columns : list of str, default=None
+        The other keys, such as ``"pos"``, that get a window too. None means all that hold
+        strings. Every key is passed on either way.
+    window : int, default=2
+        How many neighbours to see on each side.
+    affixes : int, default=4
+        The length of the longest prefix and suffix.
+    ngrams : bool, default=True
+        Also conjoin neighbouring words, shapes and columns.
+
+    Examples
+    --------
+    >>> token = TokenFeatures().transform([["Ana", "spoke"]])[0][0]
+    >>> token["shape"], token["suffix2"], token["lower[1]"], token["lower|lower[1]"]
+    ('Xx', 'na', 'spoke', 'ana|spoke')
+    """
+
+    _learns = False
+
+    def __init__(
+        self,
+        *,
+        word: str = "word",
+        columns: list[str] | None = None,
+        window: int = 2,
+        affixes: int = 4,
+        ngrams: bool = True,
+    ) -> None:
+        self.word = word
+        self.columns = columns
+        self.window = window
+        self.affixes = affixes
+        self.ngrams = ngrams
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the parameters; there is nothing to learn."""
+        check_number(self, "window", 0, whole=True)
+        check_number(self, "affixes", 0, whole=True)
+        return self
+
+    def transform(self, X: Any) -> Table:
+        """Return the samples with the new features."""
+        self.fit(X)
+        table = Table.of(X)
+        word = table.column(self.word)
+        refuse_rows(word.codes < 0, table.offsets, f"has no {self.word!r}")
+        lower, others = word.map(str.lower), self._other_columns(table)
+        made = {"lower": lower, "shape": word.map(shape_of)}
+        for length in range(1, self.affixes + 1):
+            made[f"prefix{length}"] = lower.map(itemgetter(slice(length)))
+            made[f"suffix{length}"] = lower.map(itemgetter(slice(-length, None)))
+
+        seen = {"lower": lower, "shape": made["shape"], **others}
+        ending = f"suffix{min(self.affixes, 3)}"
+        for offset in range(-self.window, self.window + 1):
+            if offset:
+                rows = table.neighbours(offset)
+                made |= {_at(name, offset): column.at(rows) for name, column in seen.items()}
+                if abs(offset) == 1 and self.affixes:
+                    made[_at(ending, offset)] = made[ending].at(rows)
+        templates = [(name,) for name in made] + (self._ngrams(list(others)) if self.ngrams else [])
+        return table.extend(made | others, templates)
+
+    def _other_columns(self, table: Table) -> dict[str, Column]:
+        if self.columns is None:
+            names = list(dict.fromkeys(k for k, v in table.items.distinct if type(v) is str))
+        else:
+            names = as_samples(self.columns, "columns")
+            missing = [name for name in names if name not in table.column_names()]
+            if missing and table.n_rows:
+                raise ValueError(f"the tokens have no column {missing[0]!r}")
+        return {name: table.column(name) for name in names if name != self.word}
+
+    def _ngrams(self, others: list[str]) -> list[Template]:
+        near = min(self.window, 1)
+        templates = _runs("lower", 2, near) + _runs("shape", 3, near)
+        for name in others:
+            templates += _runs(name, 2, self.window) + _runs(name, 3, self.window)
+            templates += [("lower", _at(name, offset)) for offset in range(-near, near + 1)]
+            templates += [(_at("lower", offset), name) for offset in (-1, 1) if near]
+        return templates
+
+
+def shape_of(word: str) -> str:
+    """Write each run of capitals as X, of other letters as x, and of digits as d."""
+    if word.isalpha() and word[1:].islower():
+        return "Xx" if word[0].isupper() else "x"
+    kinds = (
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
+    )
+    return "".join(kind for kind, _ in groupby(kinds))
+
+
+def _at(name: str, offset: int) -> str:
+    return f"{name}[{offset}]" if offset else name
+
+
+def _runs(name: str, length: int, window: int) -> list[Template]:
+    starts = range(-window, window - length + 2)
+    return [tuple(_at(name, start + step) for step in range(length)) for start in starts]

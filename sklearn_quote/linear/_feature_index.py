@@ -1,0 +1,106 @@
+"""From a table to rows of numbered features, and from numbers back to names."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sklearn_quote._samples import Array, offsets_of
+from sklearn_quote._storage import storable
+from sklearn_quote._table import Table
+from sklearn_quote._table.hashing import build_slots, factorize, find, hash_packed, pack, unpack
+from sklearn_quote.linear._rows import Rows, gather_rows
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class FeatureIndex:
+    """The names of a model's features, packed as bytes, with a hash table over their keys."""
+
+    packed: Array
+
+    def __post_init__(self) -> None:
+        if self.packed.dtype != np.uint8 or self.packed.ndim != 1:
+            raise ValueError("feature names must be packed as bytes")
+
+    @cached_property
+    def keys(self) -> Array:
+        return _keys_of(self.packed)
+
+    @cached_property
+    def _slots(self) -> Array:
+        return build_slots(self.keys, len(self.keys))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getstate__(self) -> dict[str, Array]:
+        return {"packed": self.packed}
+
+    def names(self) -> list[str]:
+        return unpack(self.packed)
+
+    def find(self, keys: Array) -> Array:
+        return find(self._slots, keys)
+
+    def rows(self, table: Table) -> Rows:
+        """Number the features of `table`, leaving out those that the index lacks."""
+        names, values = table.items.features()
+        item_features = np.where(values != 0, self.find(_keys_of(pack(names))), np.int32(-1))
+        made = np.empty((len(table.templates), table.n_rows), dtype=np.int32)
+        for place, template in enumerate(table.templates):
+            made[place] = self.find(table.keys(template))
+        return gather_rows(table.items.offsets, table.items.codes, item_features, values, made)
+
+
+class TrainingFeatures:
+    """The features that occur at least `min_count` times in a table, and its rows.
+
+    Most of them never get a weight, so names are written only for those that are asked for.
+    """
+
+    def __init__(self, table: Table, min_count: int = 1, ignore: Collection[str] = ()) -> None:
+        self._table, items = table, table.items
+        self._item_names, values = items.features()
+        uses = np.bincount(items.codes, minlength=len(values))
+        uses[(values == 0) | items.keys.test(ignore.__contains__)] = 0
+        keys = _keys_of(pack(self._item_names))
+        item_features, first = _frequent(keys, min_count, uses)
+        item_features[uses == 0] = -1
+        self._firsts, all_keys, count = [first], [keys[first]], len(first)
+        made = np.empty((len(table.templates), table.n_rows), dtype=np.int32)
+        for place, template in enumerate(table.templates):
+            keys = table.keys(template)
+            made[place], first = _frequent(keys, min_count, start=count)
+            self._firsts.append(first)
+            all_keys.append(keys[first])
+            count += len(first)
+        self.keys = np.concatenate(all_keys)
+        self.rows = gather_rows(items.offsets, items.codes, item_features, values, made)
+
+    def names(self, features: Array) -> list[str]:
+        """Name the features, which must be in rising order."""
+        starts = offsets_of([len(first) for first in self._firsts])
+        groups = np.split(features, np.searchsorted(features, starts[1:-1]))
+        names = [self._item_names[item] for item in self._firsts[0][groups[0]].tolist()]
+        for place, template in enumerate(self._table.templates, start=1):
+            rows = self._firsts[place][groups[place] - starts[place]]
+            names += map(("|".join(template) + "=").__add__, self._table.spell(template, rows))
+        return names
+
+
+def _keys_of(packed: Array) -> Array:
+    return hash_packed(packed)[:, 0].copy()
+
+
+def _frequent(
+    keys: Array, min_count: int, uses: Array | None = None, start: int = 0
+) -> tuple[Array, Array]:
+    """Number the keys that are frequent enough from `start`, the others -1; say where each is."""
+    codes, first = factorize(keys)
+    if min_count == 1 and uses is None:
+        return codes + np.int32(start), first
+    kept = np.bincount(codes, uses, minlength=len(first)) >= min_count
+    numbers = np.where(kept, np.cumsum(kept) - 1 + start, -1).astype(np.int32)
+    return numbers[codes], first[kept]

@@ -1,0 +1,74 @@
+"""A fitted linear model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sklearn_quote._samples import Array
+from sklearn_quote._storage import storable
+from sklearn_quote._table import Table
+from sklearn_quote._table.hashing import pack
+from sklearn_quote.linear._feature_index import FeatureIndex
+from sklearn_quote.linear._rows import score_rows
+from sklearn_quote.solvers import Solver
+from sklearn_quote.solvers._problems import Problems
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    """A weight per feature and class, and per pair of neighbouring classes if it is a chain."""
+
+    classes: Array
+    features: FeatureIndex
+    weights: Array
+    transitions: Array
+
+    def __post_init__(self) -> None:
+        # A model may come from a file, and the kernels check no bounds.
+        n_classes = len(self.classes)
+        if (
+            n_classes == 0
+            or self.weights.shape != (len(self.features), n_classes)
+            or self.transitions.shape not in {(0, 0), (n_classes + 1, n_classes + 1)}
+            or (self.weights.dtype, self.transitions.dtype) != (np.float32, np.float64)
+        ):
+            raise ValueError("the weights do not fit the model's features and classes")
+        if not (np.isfinite(self.weights).all() and np.isfinite(self.transitions).all()):
+            raise ValueError("the weights are not finite: scale the numeric features down")
+
+    def scores(self, table: Table) -> Array:
+        """Score every row with every class."""
+        return score_rows(self.features.rows(table), 0, table.n_rows, self._slots, self.weights)
+
+    def allowed_transitions(self, solver: Solver) -> Array:
+        """The transitions, with -inf where `solver` rules one out."""
+        allowed = solver._allowed(self.classes)
+        if allowed.shape != self.transitions.shape:
+            raise ValueError(f"the model was not fitted for {solver!r}")
+        return self.transitions + allowed
+
+    def states(self, problems: Problems) -> Array:
+        """Find the best outputs, as a state per row."""
+        transitions = self.allowed_transitions(problems.solver)
+        return problems.best(self.scores(problems.table), transitions)
+
+    def compact(self, max_features: int) -> "LinearModel":
+        """Keep the strongest features, rounded to 256 levels, so that the file is small."""
+        # Adding the same to every class of a chain changes no decision.
+        weights = self.weights
+        if self.transitions.size:
+            weights = weights - np.median(weights, axis=1, keepdims=True)
+        strength = np.abs(weights).max(axis=1)
+        step = 2.0 ** np.floor(np.log2(max(strength.max(initial=0), 1e-30) / 128))
+        kept = np.argsort(-strength, kind="stable")[:max_features]
+        names = self.features.names()
+        rows = sorted(kept[strength[kept] > step / 2].tolist(), key=names.__getitem__)
+        rounded = (np.rint(weights[rows] / step) * step + 0.0).astype(np.float32)
+        index = FeatureIndex(pack(names[row] for row in rows))
+        return LinearModel(self.classes, index, rounded, self.transitions)
+
+    @cached_property
+    def _slots(self) -> Array:
+        return np.arange(len(self.weights), dtype=np.int32)

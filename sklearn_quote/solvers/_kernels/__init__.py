@@ -1,0 +1,43 @@
+"""The compiled solvers, behind one entry point that compiled training loops can call.
+
+An output is a *state* per row: the number of its label, or OFF for a row that is not chosen.
+"""
+
+import numpy as np
+from numba import njit
+
+from sklearn_quote._samples import Array
+from sklearn_quote.solvers._kernels.intervals import schedule
+from sklearn_quote.solvers._kernels.paths import best_path
+
+OFF = -1
+ENUMERATION, VITERBI, INTERVALS = range(3)
+
+
+@njit(cache=True, nogil=True)
+def solve(kernel: int, scores: Array, transitions: Array, layout: Array, states: Array) -> None:
+    """Fill `states` with the best output of one sample.
+
+    The choice is a number because Numba cannot cache a loop that takes a function.
+    """
+    if len(states) == 0:
+        return
+    states[:] = OFF
+    if kernel == VITERBI:
+        best_path(scores, transitions, states)
+    elif kernel == INTERVALS:
+        schedule(scores[:, 0], layout[:, 0], layout[:, 1], states)
+    else:
+        states[np.argmax(scores[:, 0])] = 0
+
+
+@njit(cache=True, nogil=True)
+def solve_all(
+    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array
+) -> Array:
+    """Return the states of the best output of every sample."""
+    states = np.empty(len(scores), dtype=np.int32)
+    for sample in range(len(offsets) - 1):
+        start, end = offsets[sample], offsets[sample + 1]
+        solve(kernel, scores[start:end], transitions, layout[start:end], states[start:end])
+    return states

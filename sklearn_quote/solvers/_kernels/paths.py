@@ -1,0 +1,83 @@
+"""The best paths through a chain of labels.
+
+`transitions` is from-label by to-label, with one more row and column for the sample's edges.
+"""
+
+import numpy as np
+from numba import njit
+
+from sklearn_quote._samples import Array
+
+
+@njit(cache=True, nogil=True)
+def best_path(scores: Array, transitions: Array, path: Array) -> None:
+    """Fill `path` with the labels of highest total score; ties go to the earlier label."""
+    length, edge = scores.shape
+    best = np.full((length, edge), -np.inf)
+    for label in range(edge):
+        best[0, label] = transitions[edge, label] + scores[0, label]
+    # With no back pointers the inner loop vectorizes; the way back recomputes the few it needs.
+    for position in range(1, length):
+        here = best[position]
+        for previous in range(edge):
+            reached, onward = best[position - 1, previous], transitions[previous]
+            for label in range(edge):
+                total = reached + onward[label]
+                here[label] = total if total > here[label] else here[label]
+        for label in range(edge):
+            here[label] += scores[position, label]
+    following = edge
+    for position in range(length - 1, -1, -1):
+        chosen, highest = 0, -np.inf
+        for label in range(edge):
+            total = best[position, label] + transitions[label, following]
+            if total > highest:
+                chosen, highest = label, total
+        path[position] = following = chosen
+
+
+@njit(cache=True, nogil=True)
+def best_paths(scores: Array, transitions: Array, offsets: Array, k: int) -> tuple[Array, Array]:
+    """Return the k best paths of each sample, as k rows of labels, and their totals by sample.
+
+    Where a sample has fewer than k paths, the remaining totals are -inf.
+    """
+    edge = scores.shape[1]
+    paths = np.zeros((k, len(scores)), dtype=np.int32)
+    totals = np.full((len(offsets) - 1, k), -np.inf)
+    used = np.empty(edge, dtype=np.int64)
+    for sample in range(len(offsets) - 1):
+        start, length = offsets[sample], offsets[sample + 1] - offsets[sample]
+        if length == 0:
+            totals[sample, 0] = 0.0
+            continue
+        best = np.full((length + 1, edge, k), -np.inf)
+        back = np.zeros((length + 1, edge, k, 2), dtype=np.int32)
+        for label in range(edge):
+            best[0, label, 0] = transitions[edge, label] + scores[start, label]
+        # The position past the end has a single node, kept in place 0, for the closing edge.
+        for position in range(1, length + 1):
+            for node in range(edge if position < length else 1):
+                label = node if position < length else edge
+                gain = scores[start + position, label] if position < length else 0.0
+                used[:] = 0
+                for rank in range(k):
+                    chosen, highest = -1, -np.inf
+                    for previous in range(edge):
+                        total = best[position - 1, previous, used[previous]]
+                        total += transitions[previous, label]
+                        if total > highest:
+                            chosen, highest = previous, total
+                    if chosen < 0:
+                        break
+                    best[position, node, rank] = highest + gain
+                    back[position, node, rank, 0] = chosen
+                    back[position, node, rank, 1] = used[chosen]
+                    used[chosen] += 1
+        for path in range(k):
+            totals[sample, path] = best[length, 0, path]
+            node, rank = 0, path
+            for position in range(length, 0, -1):
+                node, rank = back[position, node, rank, 0], back[position, node, rank, 1]
+                paths[path, start + position - 1] = node
+    return paths, totals
