@@ -95,7 +95,7 @@ def _read(name: str) -> dict[str, Any]:
 
 def _inflect(lemmas: str, endings: dict[str, str], irregular: dict[str, str]) -> dict[str, str]:
     """Map each form of each verb to its lemma."""
-    forms = {}
+    forms: dict[str, str] = {}
     for lemma in lemmas.split():
         ending = max(filter(lemma.endswith, endings), key=len)
         stem = lemma.removesuffix(ending)

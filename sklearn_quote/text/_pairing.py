@@ -20,6 +20,12 @@ class Quoting:
     forms: dict[int, str] = field(default_factory=dict)  # the form that each token takes
     crossings: set[int] = field(default_factory=set)  # paragraph starts within a quotation
 
+    def add_unclosed(self, opener: Mark, paragraph_start: int, end: int) -> None:
+        """Record a stretch that no mark closes, unless it holds nothing."""
+        if end > opener.token + 1:
+            self.stretches.append((max(opener.token, paragraph_start), end))
+            self.forms[opener.token] = OPEN
+
     def outermost(self) -> list[tuple[int, int]]:
         """Return the stretches that lie in no other, in order."""
         kept: list[tuple[int, int]] = []
@@ -38,16 +44,16 @@ def pair_marks(marks: dict[int, list[Mark]], tokens: list[str], paragraphs: list
         unclosed = _pair_paragraph(marks.get(number, []), carried, tokens, start, quoting)
         carried = []
         for opener in unclosed:
-            if _is_reopened(opener, marks.get(number + 1, []), end):
+            reopened = _is_reopened(opener, marks.get(number + 1, []), end)
+            if reopened or _is_closed_later(opener, marks, number):
+                quoting.add_unclosed(opener, start, end)
                 quoting.crossings.add(end)
-            elif _is_closed_later(opener, marks, number):
-                quoting.crossings.add(end)
-                carried = [opener]
-            elif opener.single or opener.side is not Side.OPENING:
-                continue  # an apostrophe or a stray mark
-            quoting.stretches.append((max(opener.token, start), end))
-            quoting.forms[opener.token] = OPEN
-            break
+                carried = [] if reopened else [opener]
+                break
+            # Its closer was forgotten, unless it is an apostrophe or a stray mark.
+            if not opener.single and opener.side is Side.OPENING:
+                later = opener.next_alike if opener.token >= start else None
+                quoting.add_unclosed(opener, start, later.token if later else end)
     return quoting
 
 
@@ -67,8 +73,7 @@ def _pair_paragraph(
         elif _opens(mark):
             if depth == 0 and mark.token > start and _starts_afresh(mark, tokens):
                 if not stack[0].single:
-                    quoting.stretches.append((max(stack[0].token, start), mark.token))
-                    quoting.forms[stack[0].token] = OPEN
+                    quoting.add_unclosed(stack[0], start, mark.token)
                 stack.clear()
             if len(stack) < _DEEPEST_NESTING:
                 stack.append(mark)
@@ -102,7 +107,8 @@ def _closes(mark: Mark, opener: Mark, nested: bool, tokens: list[str]) -> bool:
         nests = mark.shape is Side.OPENING and mark.form == opener.form and mark.spare_closers
         return not nests and mark.token > opener.token + 1
     # The space is on the wrong side: "Yes, "he said.
-    misplaced = mark.shape is Side.CLOSING or (before == "," and tokens[mark.token + 1].islower())
+    after = "".join(tokens[mark.token + 1 : mark.token + 2])
+    misplaced = mark.shape is Side.CLOSING or (before == "," and after.islower())
     return misplaced and not mark.spare_closers
 
 
@@ -115,7 +121,11 @@ def _opens(mark: Mark) -> bool:
     if mark.shape is Side.CLOSING:
         # Not a » that serves as a bullet or an arrow.
         later = mark.next_alike
-        return bool(later and later.spacing is not Side.OPENING and later.form != mark.form)
+        if later is None or later.spacing is Side.OPENING:
+            return False
+        if later.spacing is Side.CLOSING:
+            return not later.doubtful
+        return later.form != mark.form
     return True
 
 

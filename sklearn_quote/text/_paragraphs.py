@@ -22,6 +22,7 @@ class _Break(NamedTuple):
     needed: int  # the width that the line would have with the next word on it
     mid_sentence: bool
     after_stop: bool
+    before_mark: bool
 
 
 def split_paragraphs(
@@ -34,6 +35,7 @@ def split_paragraphs(
     after_blank = set(following[repeats > 1].tolist()) - {0, len(tokens)}
     widths = (ends[lines[1:] - 1] - starts[lines[:-1]]).tolist()
     common = frozenset(language.common_words)
+    openers = {*language.opening_marks, *language.dialogue_dashes}
 
     breaks = []
     for token, width, next_width in zip(lines[1:-1].tolist(), widths, widths[1:], strict=False):
@@ -44,7 +46,8 @@ def split_paragraphs(
         unfinished = (last == "," or last in common) and next_width <= _WIDEST_WRAP
         goes_on = tokens[token].islower() and not (last in STOPS or last in ":;")
         needed = width + 1 + len(text[start : start + _WIDEST_WRAP].split(maxsplit=1)[0])
-        breaks.append(_Break(token, width, next_width, needed, unfinished or goes_on, after_stop))
+        clues = unfinished or goes_on, after_stop, tokens[token] in openers
+        breaks.append(_Break(token, width, next_width, needed, *clues))
     return np.setdiff1d(lines, _wraps(breaks, bool(after_blank))).astype(np.int64)
 
 
@@ -60,7 +63,7 @@ def _wraps(breaks: list[_Break], has_blank_lines: bool) -> list[int]:
         if max(b.width, b.next_width) > max(_WIDEST_WRAP, 1.5 * usual):
             return False
         if b.after_stop and not has_blank_lines:
-            return b.needed > widest >= b.width
+            return not b.before_mark and b.needed > widest >= _NEARLY_FULL * b.width
         return b.needed > _NEARLY_FULL * usual
 
     return [b.token for b in breaks if b.mid_sentence or is_full(b)]

@@ -15,9 +15,9 @@ Offsets = NDArray[np.int64]
 
 STOPS = frozenset([".", "!", "?", "…", "..", "...", "...."])
 # Soft hyphens, zero-width characters and marks of writing direction.
-INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 
-_APOSTROPHES = "'’‘´`ʼ"
+_APOSTROPHES = "'’‘´`"
 _APOSTROPHE = f"[{_APOSTROPHES}]"
 _ACCENTS = "".join(c for c in map(chr, range(0x2100)) if unicodedata.category(c).startswith("M"))
 
@@ -31,7 +31,8 @@ def tokenize(text: str, language: Language) -> tuple[list[str], Offsets, Offsets
         language.abbreviations,
         language.number_abbreviations,
     )
-    gaps_and_tokens = pattern.split(text)
+    # Unicode counts the first of these apostrophes as a letter.
+    gaps_and_tokens = pattern.split(text.replace("ʼ", "’"))
     edges = np.fromiter(map(len, gaps_and_tokens), np.int64, len(gaps_and_tokens)).cumsum()
     return _normalise(gaps_and_tokens[1::2]), edges[:-1:2].copy(), edges[1::2].copy()
 
