@@ -29,7 +29,8 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     X : list of str
         The articles.
     y : list of lists of Quotation
-        Their quotations, with each role's text taken from the article.
+        Their quotations, with each role's text taken from the article. Any whose
+        ``content`` is an empty list are passed over.
 
     Raises
     ------
@@ -100,4 +101,4 @@ def _quotations_of(record: dict[str, Any]) -> list[Quotation]:
             raise ValueError('each quotation must be an object with a "content"')
         fields = {name: entry[name] for name in ROLES + _DETAILS if entry.get(name) is not None}
         quotations.append(with_texts(record["text"], Quotation(**fields)))
-    return quotations
+    return [quotation for quotation in quotations if quotation.content]

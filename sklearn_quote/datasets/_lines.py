@@ -49,9 +49,10 @@ def read_lines(
     with io.TextIOWrapper(_open(path), encoding, "surrogateescape", newline) as lines:
         try:
             for number, line in enumerate(lines, 1):
-                if _NOT_TEXT.search(line):
-                    problem = f"this is not text in the {encoding.upper()} encoding"
-                    raise bad_line(path, number, f"{problem}; save the file as that")
+                if found := _NOT_TEXT.search(line):
+                    byte, name = ord(found[0]) & 0xFF, encoding.upper()
+                    problem = f"byte 0x{byte:02X} is not {name} text; save the file as plain {name}"
+                    raise bad_line(path, number, problem)
                 yield number, line if verbatim else line.removeprefix("\ufeff")
         except (EOFError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
             raise ValueError(f"{name_of(path)}: cannot be read: {error}") from None
