@@ -1,0 +1,4 @@
+from sklearn_quote.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+"""The commands under one name, and what becomes of their errors and warnings."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+
+import typer
+
+from sklearn_quote.cli._evaluate import evaluate
+from sklearn_quote.cli._extract import extract
+from sklearn_quote.cli._streams import tell
+from sklearn_quote.cli._train import train
+
+app = typer.Typer(
+    help="Find who said what in English and Portuguese news.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (extract, train, evaluate):
+    app.command()(command)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line, and exit with its status.
+
+    Parameters
+    ----------
+    arguments : sequence of str, optional
+        What follows the program's name. By default, the arguments of this process.
+    """
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
+        try:
+            app(arguments, prog_name="sklearn-quote")
+        except (OSError, ValueError) as error:
+            tell(f"error: {_describe(error)}")
+            sys.exit(1)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -1,0 +1,83 @@
+"""Choosing a model for each article, and feeding it articles in batches."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import sklearn_quote
+from sklearn_quote._quotation import Quotation
+from sklearn_quote.datasets._articles import Article
+from sklearn_quote.text import known_languages, recognise_language
+
+# Large enough to hide the cost of a call to predict, small enough to keep memory flat.
+BATCH_CHARACTERS = 500_000
+BATCH_ARTICLES = 2_000
+
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="en|pt",
+        help="The articles' language. Without it, each article's is recognised.",
+    ),
+]
+ModelOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A model made by train. It brings its own language."),
+]
+
+
+class Extraction:
+    """Extracts with the model that the options name, or else with each article's language's."""
+
+    def __init__(self, language: str | None, model: Path | None) -> None:
+        self._language = language = language.lower() if language else None
+        self._extractors: dict[str, Any] = {}
+        if model:
+            extractor = sklearn_quote.load_extractor(model)
+            self._language = extractor.language
+            self._extractors[extractor.language] = extractor
+            if language and language != extractor.language:
+                message = f"--language is ignored: {model} is a model for {extractor.language}"
+                warnings.warn(message, stacklevel=2)
+        elif language and language not in known_languages():
+            raise ValueError(
+                f"there is no bundled model for {language!r}; "
+                f"choose {' or '.join(known_languages())}, or give --model"
+            )
+
+    def run(self, articles: Iterable[Article]) -> Iterator[tuple[Article, list[Quotation]]]:
+        """Stream each article with its quotations, in the order given."""
+        for batch in _batches(articles):
+            yield from zip(batch, self._predict([article.text for article in batch]), strict=True)
+
+    def _predict(self, texts: list[str]) -> list[list[Quotation]]:
+        positions = defaultdict(list)
+        for position, text in enumerate(texts):
+            positions[self._language or recognise_language(text)].append(position)
+        found: dict[int, list[Quotation]] = {}
+        for language, group in positions.items():
+            if language not in self._extractors:
+                self._extractors[language] = sklearn_quote.load_extractor(language)
+            predicted = self._extractors[language].predict([texts[position] for position in group])
+            found.update(zip(group, predicted, strict=True))
+        return [found[position] for position in range(len(texts))]
+
+
+def _batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    batch, characters = [], 0
+    try:
+        for article in articles:
+            batch.append(article)
+            characters += len(article.text)
+            if characters >= BATCH_CHARACTERS or len(batch) >= BATCH_ARTICLES:
+                yield batch
+                batch, characters = [], 0
+    except (OSError, ValueError):
+        # The articles before a bad record still get their results.
+        yield batch
+        raise
+    yield batch

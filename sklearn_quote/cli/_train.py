@@ -1,0 +1,61 @@
+"""sklearn-quote train"""
+
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sklearn_quote
+from sklearn_quote.cli._corpus import CorpusArgument, read_corpus
+from sklearn_quote.cli._streams import check_output, tell
+from sklearn_quote.datasets._lines import bad_line, read_lines
+from sklearn_quote.text import recognise_language
+
+
+def train(
+    corpus: CorpusArgument,
+    output: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the model.")],
+    language: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CODE",
+            help="The corpus's language: any code. Without it, en or pt is recognised.",
+        ),
+    ] = None,
+    speech_verbs: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Words that report speech, such as said, one a line."),
+    ] = None,
+) -> None:
+    """Train a model on articles whose quotations are labelled."""
+    check_output(output, [corpus, speech_verbs])
+    verbs = _read_speech_verbs(speech_verbs) if speech_verbs else None
+    X, y = read_corpus(corpus)
+    language = language.lower() if language else _commonest_language(X)
+    tell(f"Training for language {language}; articles: {len(X)}, quotations: {sum(map(len, y))}.")
+    extractor = sklearn_quote.PerceptronQuoteExtractor(
+        language=language, speech_verbs=verbs, random_state=0, verbose=sys.stderr.isatty()
+    )
+    sklearn_quote.save_model(extractor.fit(X, y), output)
+    tell(f"Saved the model as {output}")
+
+
+def _commonest_language(texts: list[str]) -> str:
+    [(language, _)] = Counter(map(recognise_language, texts)).most_common(1)
+    return language
+
+
+def _read_speech_verbs(path: Path) -> list[str]:
+    verbs = []
+    for number, line in read_lines(path):
+        verb = line.partition("#")[0].strip()
+        if re.search('[,;\t"]', verb):
+            raise bad_line(path, number, f"expected one bare verb a line, not {verb[:60]!r}")
+        if verb:
+            verbs.append(verb.lower())
+    if not verbs:
+        raise ValueError(f"{path}: there are no speech verbs in this file")
+    return verbs

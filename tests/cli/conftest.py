@@ -1,0 +1,25 @@
+from types import SimpleNamespace
+
+import pytest
+
+from sklearn_quote.cli import main
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capfd):
+    """Run a command line in a scratch folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "120")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def run(command, stdin=""):
+        path = tmp_path / ".stdin"
+        path.write_text(stdin, "utf-8")
+        with path.open() as file, monkeypatch.context() as patch:
+            patch.setattr("sys.stdin", file)
+            with pytest.raises(SystemExit) as stop:
+                main(command.split())
+        out, err = capfd.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run

@@ -1,0 +1,120 @@
+import json
+import subprocess
+import sys
+import warnings
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+import sklearn_quote
+from sklearn_quote import Quotation
+
+ENGLISH = "“The bridge is safe for all of the buses,” the mayor said."
+PORTUGUESE = "«A ponte não é segura para os carros», disse o ministro."
+
+
+def jsonl(*texts):
+    return "".join(json.dumps({"text": text}) + "\n" for text in texts)
+
+
+def records(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+@pytest.fixture
+def batches(monkeypatch):
+    """Record each batch and its language, in place of extracting."""
+    seen = []
+
+    class Recorder:
+        def __init__(self, language):
+            self.language = language
+
+        def predict(self, X):
+            seen.append((self.language, X))
+            warnings.warn("a first line\nand a second", stacklevel=1)
+            return [[Quotation([[0, len(text)]], content_text=text)] for text in X]
+
+    monkeypatch.setattr(sklearn_quote, "load_extractor", Recorder)
+    return seen
+
+
+def test_the_default_is_a_table_per_article(run):
+    Path("bridge.txt").write_text(ENGLISH, "utf-8")
+    Path("blank.txt").touch()
+    result = run("extract bridge.txt blank.txt")
+    assert (result.status, result.err) == (0, "")
+    [row] = [line for line in result.out.splitlines() if "The bridge is safe" in line]
+    assert all(cell in row for cell in ("mayor", "said", "direct"))
+    assert "blank: no quotations found" in result.out
+
+
+def test_json_lines_have_every_field_in_both_languages(run):
+    found = records(run("extract - --format jsonl", jsonl(ENGLISH, PORTUGUESE)).out)
+    assert [record["id"] for record in found] == ["stdin-1", "stdin-2"]
+    quotations = [record["quotations"][0] for record in found]
+    assert [quotation["cue_text"] for quotation in quotations] == ["said", "disse"]
+    assert list(quotations[0]) == [field.name for field in fields(Quotation)]
+
+
+def test_batches_are_split_by_language_and_keep_their_order(run, batches, monkeypatch):
+    monkeypatch.setattr("sklearn_quote.cli._extraction.BATCH_CHARACTERS", 150)
+    texts = [ENGLISH, PORTUGUESE, ENGLISH + "!", PORTUGUESE + "!"]
+    found = records(run("extract - --format jsonl", jsonl(*texts)).out)
+    assert batches == [("en", texts[0:3:2]), ("pt", texts[1:2]), ("pt", texts[3:])]
+    assert [record["quotations"][0]["content_text"] for record in found] == texts
+
+
+@pytest.mark.filterwarnings("always")
+def test_a_given_language_is_used_and_a_warning_is_one_line(run, batches):
+    result = run("extract - --language PT", ENGLISH)
+    assert batches == [("pt", [ENGLISH])]
+    assert result.err == "warning: a first line and a second\n"
+
+
+def test_the_outputs_name_can_choose_the_format(run):
+    assert run("extract - --output out.jsonl", ENGLISH).out == ""
+    assert records(Path("out.jsonl").read_text("utf-8"))[0]["text"] == ENGLISH
+
+
+def test_a_bad_record_loses_nothing(run):
+    stdin = jsonl(ENGLISH) + "{broken\n"
+    result = run("extract - --format jsonl", stdin)
+    assert (result.status, len(records(result.out))) == (1, 1)
+    assert result.err.startswith("error: standard input, line 2: invalid JSON")
+    Path("out").write_text("earlier")
+    assert run("extract - --output out", stdin).status == 1
+    assert Path("out").read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("a.txt b.txt", "b.txt: there is no such file"),
+        (".", "this is a folder"),
+        ("a.txt --language xx", "no bundled model for 'xx'"),
+        ("a.txt --model a.txt", "a.txt"),
+        ("a.txt --model missing.model", "missing.model"),
+        ("a.txt --output ./a.txt", "also an input"),
+        ("a.txt --output nowhere/out", "no folder nowhere"),
+    ],
+)
+def test_a_mistake_gets_one_line(run, arguments, message):
+    Path("a.txt").write_text(ENGLISH, "utf-8")
+    result = run(f"extract {arguments}")
+    assert (result.status, result.out) == (1, "")
+    [line] = result.err.splitlines()
+    assert line.startswith("error: ")
+    assert message in line
+
+
+@pytest.mark.parametrize("output_format", ["table", "jsonl"])
+def test_a_closed_pipe_ends_quietly(tmp_path, output_format):
+    path = tmp_path / "many.jsonl"
+    path.write_text(jsonl(*[ENGLISH] * 500))
+    command = [sys.executable, "-m", "sklearn_quote", "extract", path, "--format", output_format]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"many-1" in process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""

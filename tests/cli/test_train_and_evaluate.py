@@ -1,0 +1,73 @@
+import json
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+import sklearn_quote
+
+
+def save_corpus(cue):
+    lines = []
+    contents = ["the bridge is safe", "the work is late", "it is time for the vote"]
+    for name, content in product(["Ana", "Bruno", "Carla", "Davi"], contents):
+        text = f"“{content},” {name} {cue}."
+        quotation = {
+            role: [[text.index(words), text.index(words) + len(words)]]
+            for role, words in {"content": content, "cue": cue, "source": name}.items()
+        }
+        lines.append(json.dumps({"text": text, "quotations": [quotation]}))
+    Path("corpus.jsonl").write_text("\n".join(lines))
+
+
+def figures(output, measure):
+    [row] = [row for row in map(str.split, output.splitlines()) if row[:1] == [measure]]
+    return [float(figure) for figure in row[1:]]
+
+
+def test_a_model_for_a_new_language_is_trained_and_scored(run):
+    save_corpus("diris")
+    Path("verbs.txt").write_bytes("\ufeffDiris\r\n\r\n# rarer\r\naldonis \r\n".encode())
+    result = run("train corpus.jsonl --output eo.model --language eo --speech-verbs verbs.txt")
+    assert (result.status, result.out) == (0, "")
+    extractor = sklearn_quote.load_extractor("eo.model")
+    assert (extractor.language, extractor.speech_verbs) == ("eo", ["diris", "aldonis"])
+
+    result = run("evaluate corpus.jsonl --model eo.model --language en")
+    assert "warning: --language is ignored" in result.err
+    assert figures(result.out, "whole") == [100, 100, 100, 12]
+
+
+def test_the_language_of_a_corpus_is_recognised(run):
+    save_corpus("said")
+    assert "language en" in run("train corpus.jsonl --output en.model").err
+    assert sklearn_quote.load_extractor("en.model").language == "en"
+
+
+def test_a_brat_folder_is_scored_with_the_bundled_model(run):
+    Path("a.txt").write_text("“The bridge is safe,” the mayor said.", "utf-8")
+    Path("a.ann").write_text("T1\tContent 1 19\tThe bridge is safe\nE1\tAttribution:T1 Content:T1")
+    output = run("evaluate .").out
+    assert figures(output, "content") == [100, 100, 100, 1]
+    assert figures(output, "whole") == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("evaluate missing.jsonl", "missing.jsonl: No such file"),
+        ("evaluate bare.jsonl", "no article has labelled quotations"),
+        ("train bare.jsonl --output m", "no article has labelled quotations"),
+        ("train corpus.jsonl --output corpus.jsonl", "also an input"),
+        ("train corpus.jsonl --output .", "this is a folder"),
+        ("train corpus.jsonl --output m --speech-verbs verbs", "verbs, line 1: expected one"),
+    ],
+)
+def test_a_mistake_gets_one_line(run, command, message):
+    save_corpus("said")
+    Path("bare.jsonl").write_text('{"text": "No labels."}')
+    Path("verbs").write_text("said, told")
+    result = run(command)
+    assert result.status == 1
+    [line] = result.err.splitlines()
+    assert message in line
