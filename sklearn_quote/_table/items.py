@@ -43,6 +43,17 @@ class Items:
     def blank(cls, n_rows: int) -> Self:
         return cls(np.zeros(n_rows + 1, dtype=np.int64), np.empty(0, dtype=np.int32), [])
 
+    @classmethod
+    def of_numbers(cls, columns: Mapping[str, Array]) -> Self:
+        """Make rows that all have the same numeric keys, rounded so that few pairs differ."""
+        codes, distinct = [], list[Item]()
+        for key, numbers in columns.items():
+            values, inverse = np.unique(numbers.round(1), return_inverse=True)
+            codes.append(inverse + len(distinct))
+            distinct += [(key, value) for value in values.tolist()]
+        rows = np.column_stack(codes).astype(np.int32)
+        return cls(np.arange(len(rows) + 1) * len(columns), rows.ravel(), distinct)
+
     @cached_property
     def keys(self) -> Column:
         """The key of each distinct pair."""

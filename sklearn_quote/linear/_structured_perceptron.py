@@ -64,10 +64,10 @@ class StructuredPerceptron(RaggedEstimator):
 
     Examples
     --------
-    >>> X = [[{"word": "Ana"}, {"word": "spoke"}], [{"word": "spoke"}]]
-    >>> y = [["NAME", "VERB"], ["VERB"]]
-    >>> StructuredPerceptron().fit(X, y).predict([[{"word": "Ana"}]])[0]
-    ['NAME']
+    >>> X = [[{"word": "Ana"}, {"word": "spoke"}], [{"word": "said"}, {"word": "Rui"}]]
+    >>> y = [["NAME", "VERB"], ["VERB", "NAME"]]
+    >>> StructuredPerceptron().fit(X, y).predict([[{"word": "said"}, {"word": "Ana"}]])[0]
+    ['VERB', 'NAME']
     """
 
     _defaults: ClassVar = {"solver": Viterbi}

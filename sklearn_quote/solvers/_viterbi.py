@@ -18,12 +18,21 @@ class Viterbi(Solver):
     A sample is a list of token dicts, and y is a list of labels. The parts are a token with a
     label, and a transition from one label to the next.
 
+    Parameters
+    ----------
+    allowed : list of pairs, default=None
+        The ``(label, next label)`` transitions that may occur, with None for the start and the
+        end of a sample. None allows all.
+
     Examples
     --------
     >>> stay = [[1.0, -1.0], [-1.0, 1.0]]
     >>> Viterbi().argmax([[3.0, 0.0], [0.0, 1.0]], stay).tolist()
     [0, 0]
     """
+
+    def __init__(self, allowed: Any = None) -> None:
+        self.allowed = allowed
 
     def argmax(self, scores: Array, transitions: Array) -> Array:
         """Return the numbers of the labels on the best path.
@@ -44,7 +53,11 @@ class Viterbi(Solver):
         return classes_of(y)
 
     def _allowed(self, classes: Array) -> Array:
-        return np.zeros((len(classes) + 1, len(classes) + 1))
+        labels = [*classes, None]
+        if self.allowed is None:
+            return np.zeros((len(labels), len(labels)))
+        pairs = set(map(tuple, self.allowed))
+        return np.where([[(a, b) in pairs for b in labels] for a in labels], 0.0, -np.inf)
 
     def _kernel(self) -> int | None:
         return VITERBI if type(self).argmax is Viterbi.argmax else None
