@@ -16,6 +16,10 @@ class RaggedEstimator(BaseEstimator):
     _defaults: ClassVar[dict[str, Callable[[], Any]]] = {}
     _learns: ClassVar[bool] = True
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        # Spelled out so that type checkers accept the options of scikit-learn's mixins.
+        super().__init_subclass__(**options)
+
     def _resolved(self, name: str) -> Any:
         given = getattr(self, name)
         return self._defaults[name]() if given is None else given

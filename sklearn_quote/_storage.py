@@ -46,7 +46,8 @@ def encode(value: Any, arrays: list[Array]) -> Any:
     if _STORABLE.get(name) is not type(value):
         raise ValueError(f"a model file cannot hold {value!r}; pickle the estimator instead")
     if not isinstance(value, BaseEstimator):
-        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        record: Any = value
+        fields = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
         return {"class": name, "parameters": named(fields)}
     parameters, fitted = value.get_params(deep=False), _fitted_attributes(value)
     if _is_foreign(type(value)):
@@ -78,6 +79,8 @@ def decode(node: Any, arrays: list[Array]) -> Any:
         case {"array": number}:
             return arrays[number]
         case {"class": name, "parameters": parameters}:
+            if name not in _STORABLE:
+                raise ValueError(f"it holds a {name!r}, which this release does not know")
             cls = _STORABLE[name]
             if _is_foreign(cls):
                 known = cls().get_params(deep=False)

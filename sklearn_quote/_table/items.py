@@ -114,7 +114,7 @@ def _checked(key: Any, value: Any) -> Item:
         return str(key), str(value)
     if value is None or (isinstance(value, Real) and math.isnan(value)):
         return str(key), None
-    if isinstance(value, Real) and abs(value) < 1e30:
+    if isinstance(value, Real) and math.fabs(value) < 1e30:
         return str(key), value
     raise TypeError(f"{key!r} is {value!r}, which is not a string, a boolean or a finite number")
 

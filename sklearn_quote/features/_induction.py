@@ -36,7 +36,7 @@ def induce_templates(
     """
     if not isinstance(tree, DecisionTreeClassifier):
         raise ValueError(f"tree must be a DecisionTreeClassifier, not {tree!r}")
-    gains: Counter[Any] = Counter()
+    gains: Any = Counter()  # it counts in floats
     if not columns or len(targets) == 0:
         return gains
     targets = np.unique(targets, return_inverse=True)[1]

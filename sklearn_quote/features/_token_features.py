@@ -10,7 +10,7 @@ from sklearn_quote._base import RaggedEstimator
 from sklearn_quote._parameters import check_number
 from sklearn_quote._samples import as_samples
 from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Table, Template
+from sklearn_quote._table import Table, Template
 from sklearn_quote.solvers._solver import refuse_rows
 
 
@@ -35,6 +35,11 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
         The length of the longest prefix and suffix.
     ngrams : bool, default=True
         Also conjoin neighbouring words, shapes and columns.
+
+    Attributes
+    ----------
+    columns_ : list of str
+        The other keys that get a window. Without `fit`, each batch is searched for them.
 
     Examples
     --------
@@ -61,18 +66,24 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
         self.ngrams = ngrams
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the parameters; there is nothing to learn."""
-        check_number(self, "window", 0, whole=True)
-        check_number(self, "affixes", 0, whole=True)
+        """Note which columns get a window, so that a later batch may lack a sparse one."""
+        self._check_parameters()
+        self.columns_ = self._other_names(Table.of(X))
         return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Table:
+        """Fit and transform, reading the samples once."""
+        table = Table.of(X)
+        return self.fit(table).transform(table)
 
     def transform(self, X: Any) -> Table:
         """Return the samples with the new features."""
-        self.fit(X)
+        self._check_parameters()
         table = Table.of(X)
         word = table.column(self.word)
         refuse_rows(word.codes < 0, table.offsets, f"has no {self.word!r}")
-        lower, others = word.map(str.lower), self._other_columns(table)
+        names = self.columns_ if hasattr(self, "columns_") else self._other_names(table)
+        lower, others = word.map(str.lower), {name: table.column(name) for name in names}
         made = {"lower": lower, "shape": word.map(shape_of)}
         for length in range(1, self.affixes + 1):
             made[f"prefix{length}"] = lower.map(itemgetter(slice(length)))
@@ -89,7 +100,11 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
         templates = [(name,) for name in made] + (self._ngrams(list(others)) if self.ngrams else [])
         return table.extend(made | others, templates)
 
-    def _other_columns(self, table: Table) -> dict[str, Column]:
+    def _check_parameters(self) -> None:
+        check_number(self, "window", 0, whole=True)
+        check_number(self, "affixes", 0, whole=True)
+
+    def _other_names(self, table: Table) -> list[str]:
         if self.columns is None:
             names = list(dict.fromkeys(k for k, v in table.items.distinct if type(v) is str))
         else:
@@ -97,7 +112,7 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
             missing = [name for name in names if name not in table.column_names()]
             if missing and table.n_rows:
                 raise ValueError(f"the tokens have no column {missing[0]!r}")
-        return {name: table.column(name) for name in names if name != self.word}
+        return [name for name in names if name != self.word]
 
     def _ngrams(self, others: list[str]) -> list[Template]:
         near = min(self.window, 1)

@@ -106,6 +106,10 @@ class StructuredPerceptron(RaggedEstimator):
         samples = np.flatnonzero((weights > 0) & (np.diff(table.offsets) > 0))
         if len(samples) == 0:
             raise ValueError("there is nothing to learn from: every sample is empty or weighs 0")
+        if not weights.all():
+            # Otherwise those samples would still count in the classes, min_count and the margin.
+            kept = np.flatnonzero(weights)
+            return self.fit(table.take(kept), [y[sample] for sample in kept], weights[kept])
 
         features = TrainingFeatures(table, self.min_count, ignore=solver.layout_keys)
         allowed = solver._allowed(classes)
