@@ -1,0 +1,65 @@
+"""The estimators that the contract suite runs. A new one needs one entry in CASES."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
+
+import sklearn_quote as sq
+from sklearn_quote.solvers import Enumeration, IntervalScheduling, Viterbi
+from tests import toy_data
+from tests.articles import articles
+
+
+@dataclass(frozen=True)
+class Task:
+    """A kind of sample.
+
+    `make(sizes, seed)` returns X and y, and `misfit(x)` returns a y that cannot belong to `x`.
+    """
+
+    make: Callable
+    misfit: Callable
+
+
+TAGGING = Task(toy_data.sentences, lambda x: ["B-NP"] * (len(x) + 1))
+CHOOSING = Task(toy_data.choices, len)
+SCHEDULING = Task(toy_data.intervals, lambda x: [len(x)])
+QUOTING = Task(articles, lambda text: [sq.Quotation(content=[(0, len(text) + 1)])])
+
+
+@dataclass(frozen=True)
+class Case:
+    """An estimator, its task, and two values of one parameter to search over."""
+
+    estimator: BaseEstimator
+    task: Task
+    grid: dict
+    needs_fit: bool = True
+
+    @property
+    def is_transformer(self):
+        return not hasattr(self.estimator, "predict")
+
+    def new(self):
+        return clone(self.estimator)
+
+    def pipeline(self):
+        """The estimator as the step "it" of a Pipeline that predicts."""
+        learner = [("learner", sq.StructuredPerceptron())] if self.is_transformer else []
+        return Pipeline([("it", self.new()), *learner])
+
+    def predictor(self):
+        return self.pipeline() if self.is_transformer else self.new()
+
+
+CASES = {
+    "viterbi": Case(sq.StructuredPerceptron(Viterbi()), TAGGING, {"margin": [0, 1.5]}),
+    "enumeration": Case(sq.StructuredPerceptron(Enumeration()), CHOOSING, {"max_iter": [2, 5]}),
+    "intervals": Case(
+        sq.StructuredPerceptron(IntervalScheduling()), SCHEDULING, {"average": [True, False]}
+    ),
+    "token-features": Case(sq.TokenFeatures(), TAGGING, {"window": [0, 1]}, needs_fit=False),
+    "entropy-features": Case(sq.EntropyGuidedFeatures(), TAGGING, {"tree__max_depth": [1, 3]}),
+}
