@@ -78,6 +78,10 @@ class TrainingFeatures:
             count += len(first)
         self.keys = np.concatenate(all_keys)
         self.rows = gather_rows(items.offsets, items.codes, item_features, values, made)
+        if not set(items.keys.vocabulary.values).isdisjoint(map("|".join, table.templates)):
+            # A model finds features by name, so those that share a name must share a weight.
+            codes, first = factorize(self.keys)
+            self.rows.features[:] = first[codes][self.rows.features]
 
     def names(self, features: Array) -> list[str]:
         """Name the features, which must be in rising order."""

@@ -75,6 +75,14 @@ def test_computed_features_give_the_model_of_their_dicts(min_count):
     )
 
 
+def test_a_given_and_a_computed_feature_of_one_name_share_a_weight():
+    X = [[{"word": "Ana", "shape": "x"}, {"word": "ran", "shape": "Xx"}]]
+    table = TokenFeatures(columns=[]).transform(X)
+    perceptron = StructuredPerceptron().fit(table, [["N", "V"]])
+    assert perceptron.model_.features.names().count("shape=x") == 1
+    assert weights_of(perceptron)["shape=x"] == [0, 0]
+
+
 def test_min_count_drops_rare_features():
     perceptron = StructuredPerceptron(min_count=2).fit([["a", "b", "a"]], [["P", "Q", "P"]])
     assert list(weights_of(perceptron)) == ["word=a"]
