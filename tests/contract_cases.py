@@ -62,4 +62,13 @@ CASES = {
     ),
     "token-features": Case(sq.TokenFeatures(), TAGGING, {"window": [0, 1]}, needs_fit=False),
     "entropy-features": Case(sq.EntropyGuidedFeatures(), TAGGING, {"tree__max_depth": [1, 3]}),
+    "perceptron-extractor": Case(
+        sq.PerceptronQuoteExtractor(language="en"), QUOTING, {"perceptron__max_iter": [2, 5]}
+    ),
+    "rule-extractor": Case(
+        sq.RuleQuoteExtractor(language="en"),
+        QUOTING,
+        {"speech_verbs": [None, ["mused"]]},
+        needs_fit=False,
+    ),
 }
