@@ -5,12 +5,18 @@ from sklearn_quote._quotation import Quotation
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
 from sklearn_quote.features._token_features import TokenFeatures
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
+from sklearn_quote.quotes._bundled import load_extractor
+from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
+from sklearn_quote.quotes._rule_extractor import RuleQuoteExtractor
 
 __all__ = [
     "EntropyGuidedFeatures",
+    "PerceptronQuoteExtractor",
     "Quotation",
+    "RuleQuoteExtractor",
     "StructuredPerceptron",
     "TokenFeatures",
+    "load_extractor",
     "load_model",
     "save_model",
 ]

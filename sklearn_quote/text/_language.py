@@ -21,6 +21,7 @@ class Language:
 
     code: str
     speech_verbs: dict[str, str]
+    clause_verbs: tuple[str, ...]
     source_prepositions: tuple[str, ...]
     pronouns: dict[str, str]
     complementizers: tuple[str, ...]

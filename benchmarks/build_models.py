@@ -1,0 +1,61 @@
+"""Rebuild the bundled models: python -m benchmarks.build_models [LANGUAGE...]"""
+
+import sys
+from dataclasses import replace
+
+from benchmarks import corpora
+from sklearn_quote import PerceptronQuoteExtractor, load_extractor, save_model
+from sklearn_quote.datasets._conllu import Row, read_sentences
+from sklearn_quote.quotes._bundled import FOLDER
+from sklearn_quote.quotes._grammar import Grammar
+
+MAX_FEATURES = 100_000
+# The treebanks' tokens, as the package's own tokenizer would write them.
+FORMS = {"«": "“", "»": "”", "--": "—", "–": "—", "’s": "'s", "n’t": "n't"}
+
+
+def refined_tag(word: Row) -> str:
+    """Add to the universal tag what tells clauses apart: verb forms, and kinds of pronoun."""
+    features = dict(pair.split("=") for pair in word.feats.split("|") if "=" in pair)
+    if word.upos in ("VERB", "AUX") and "VerbForm" in features:
+        return f"{word.upos}:{features['VerbForm']}"
+    if features.get("PronType") == "Rel":
+        return f"{word.upos}:Rel"
+    return f"{word.upos}:Poss" if "Poss" in features else word.upos
+
+
+def learn_grammar(language: str) -> Grammar:
+    sentences, tags = [], []
+    for sentence in read_sentences(corpora.treebank(language, "train")):
+        # Our tokens split English clitics, as the treebank does, but not Portuguese contractions.
+        if language == "en":
+            tokens = [(word.form, [word]) for word in sentence.words]
+        else:
+            tokens = list(sentence.surface_tokens())
+        forms, is_open = [], False
+        for form, _ in tokens:
+            is_open ^= form == '"'
+            forms.append("”“"[is_open] if form == '"' else FORMS.get(form, form))
+        sentences.append(forms)
+        tags.append([refined_tag(parts[0]) for _, parts in tokens])
+    return Grammar.learn(sentences, tags)
+
+
+def build(language: str) -> None:
+    extractor = PerceptronQuoteExtractor(language)
+    extractor._fit(*corpora.quotations(language, "train"), learn_grammar(language))
+    proposer, chooser = extractor.proposer_, extractor.chooser_
+    assert proposer is not None
+    assert chooser is not None
+    models = {name: model.compact(MAX_FEATURES) for name, model in vars(proposer).items()}
+    extractor.proposer_ = replace(proposer, **models)
+    extractor.chooser_ = replace(chooser, model=chooser.model.compact(MAX_FEATURES))
+    path = FOLDER / f"{language}.model"
+    save_model(extractor, path)
+    f1 = load_extractor(language).score(*corpora.quotations(language, "dev"))
+    print(f"{path.name}: {path.stat().st_size / 1e6:.1f} MB, dev whole F1 {100 * f1:.1f}")
+
+
+if __name__ == "__main__":
+    for code in sys.argv[1:] or corpora.QUOTATION_CORPORA:
+        build(code)

@@ -1,0 +1,98 @@
+"""The bundled extractors: python -m benchmarks.extraction [accuracy] [speed] [training]"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from benchmarks import corpora
+from benchmarks.measuring import isolated, peak_megabytes, print_table, timed
+from sklearn_quote import PerceptronQuoteExtractor, RuleQuoteExtractor, load_extractor
+from sklearn_quote.metrics import quotation_scores
+
+MEASURES = ("whole", "content", "direct")
+ABLATIONS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "no averaging": {"perceptron__average": False},
+    "no margin": {"perceptron__margin": 0},
+    "no features from the tree": {"features__max_templates": 0},
+}
+
+
+def f1_on_dev(extractor: Any, language: str) -> list[float]:
+    X, y = corpora.quotations(language, "dev")
+    scores = quotation_scores(X, y, extractor.predict(X))
+    return [100 * scores[measure].f1 for measure in MEASURES]
+
+
+def accuracy() -> None:
+    rows = (
+        [corpus, name, *f1_on_dev(make(language), language)]
+        for language, corpus in corpora.QUOTATION_CORPORA.items()
+        for name, make in (("rules", RuleQuoteExtractor), ("bundled model", load_extractor))
+    )
+    print_table(["Development split", "Extractor", *MEASURES], rows)
+
+
+def words_per_second() -> tuple[float, float]:
+    import spacy
+    from textacy.extract import direct_quotations
+
+    texts, _ = corpora.quotations("en", "dev")
+    ours, nlp = load_extractor("en"), spacy.load("en_core_web_sm")
+
+    def peer() -> None:
+        for document in nlp.pipe(texts):
+            with suppress(ValueError):  # textacy refuses an odd number of marks
+                list(direct_quotations(document))
+
+    words = sum(len(text.split()) for text in texts)
+    return words / timed(lambda: ours.predict(texts), 4)[1], words / timed(peer, 2)[1]
+
+
+def command_line_seconds() -> Iterator[list[object]]:
+    sample = Path(__file__).parents[1] / "docs" / "sample.txt"
+    command = [sys.executable, "-m", "sklearn_quote", "extract", str(sample)]
+    with tempfile.TemporaryDirectory() as cache:
+        variables = os.environ | {"NUMBA_CACHE_DIR": cache}
+
+        def run() -> None:
+            subprocess.run(command, check=True, env=variables, stdout=subprocess.DEVNULL)
+
+        yield ["first run, which compiles", timed(run)[1]]
+        yield ["later runs", timed(run, 3)[1]]
+
+
+def speed() -> None:
+    ours, peer = isolated(words_per_second)
+    header = ["Words a second, one core", "spaCy with textacy", "Ratio"]
+    print_table(header, [[round(ours), round(peer), ours / peer]])
+    print_table(["One article from the command line", "Seconds"], command_line_seconds())
+
+
+def train(language: str, settings: dict[str, Any]) -> list[float]:
+    warnings.simplefilter("ignore")
+    X, y = corpora.quotations(language, "train")
+    extractor = PerceptronQuoteExtractor(language).set_params(**settings)
+    seconds = timed(lambda: extractor.fit(X, y))[1]
+    return [*f1_on_dev(extractor, language), seconds, peak_megabytes() / 1024]
+
+
+def training() -> None:
+    rows = (
+        [corpus, name, *isolated(train, language, settings)]
+        for language, corpus in corpora.QUOTATION_CORPORA.items()
+        for name, settings in ABLATIONS.items()
+    )
+    print_table(["Corpus", "Training", *MEASURES, "Seconds", "Peak GB"], rows)
+
+
+if __name__ == "__main__":
+    parts = {"accuracy": accuracy, "speed": speed, "training": training}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,0 +1,1 @@
+"""The quotation task: from words to candidates to quotations."""

@@ -1,0 +1,44 @@
+"""The models that come with the package."""
+
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sklearn_quote._model_file import load_model
+from sklearn_quote.quotes._extractor import QuoteExtractor
+from sklearn_quote.quotes._grammar import Grammar
+from sklearn_quote.text import known_languages, load_language
+
+FOLDER = Path(__file__).parent / "models"
+
+
+def load_extractor(model: str | PathLike[str] = "en") -> Any:
+    """Return a fitted extractor: the bundled one for "en" or "pt", or that of a model file.
+
+    Examples
+    --------
+    >>> extractor = load_extractor("en")
+    >>> [quotation] = extractor.predict(["The mayor said the bridge is safe."])[0]
+    >>> quotation.source_text, quotation.cue_text, quotation.content_text
+    ('The mayor', 'said', 'the bridge is safe')
+    """
+    if isinstance(model, str) and (model.lower() in known_languages() or not Path(model).exists()):
+        code = load_language(model).code
+        if code in known_languages() and not Path(model).suffix:
+            return load_model(FOLDER / f"{code}.model")
+        if model.isalpha():
+            raise ValueError(
+                f"{model!r} is neither a model file nor a language with a bundled model "
+                f"({', '.join(known_languages())}): train one with `sklearn-quote train`"
+            )
+    extractor = load_model(model)
+    if not isinstance(extractor, QuoteExtractor):
+        raise ValueError(f"{model} holds a {type(extractor).__name__}, not a quotation extractor")
+    return extractor
+
+
+@cache
+def bundled_grammar(code: str) -> Grammar | None:
+    """Lend the bundled tagger to a new model, which keeps its own copy."""
+    return load_extractor(code).grammar_ if code in known_languages() else None

@@ -1,0 +1,84 @@
+"""Candidate quotations, as arrays with a row each."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from sklearn_quote._samples import Array
+from sklearn_quote.quotes._readings import Reading, merged
+from sklearn_quote.quotes._words import Words
+
+MAX_PIECES = 2
+NO_ANCHOR = -1
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Pairs of a content and an author. Spans count words, and a missing one is (0, 0).
+
+    `content` has MAX_PIECES spans a row. The scores are the proposer's: the cue's own, and how
+    far the content and the author lead, or trail, the best other one for the same anchor.
+    """
+
+    anchor: Array
+    content: Array
+    cue: Array
+    source: Array
+    cue_score: Array
+    content_lead: Array
+    content_strength: Array
+    source_lead: Array
+
+    @classmethod
+    def from_marks(cls, words: Words) -> Self:
+        """Propose each quoted stretch, with those that continue it, with no cue and no author."""
+        is_first = np.append(True, ~words.continues)[: len(words.continues)]
+        is_last = np.append(is_first[1:], True)[: len(is_first)]
+        count = int(is_first.sum())
+        content = np.zeros((count, MAX_PIECES, 2), dtype=np.int64)
+        content[:, 0, 0], content[:, 0, 1] = (
+            words.stretches[is_first, 0],
+            words.stretches[is_last, 1],
+        )
+        no_span, no_score = np.zeros((count, 2), dtype=np.int64), np.zeros(count)
+        return cls(np.full(count, NO_ANCHOR), content, no_span, no_span, *[no_score] * 4)
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        """Put candidates together, in the order of the text."""
+        columns = (np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls))
+        together = cls(*columns)
+        return together[np.argsort(together.start, kind="stable")]
+
+    def __len__(self) -> int:
+        return len(self.anchor)
+
+    def __getitem__(self, rows: Array) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @property
+    def start(self) -> Array:
+        return self.content[:, 0, 0]
+
+    @property
+    def end(self) -> Array:
+        return self.content[:, :, 1].max(axis=1)
+
+    def intervals(self) -> dict[str, Array]:
+        """The words that each candidate claims. They include its anchor, so a cue serves once."""
+        anchor = np.where(self.anchor == NO_ANCHOR, self.start, self.anchor)
+        return {"start": np.minimum(self.start, anchor), "end": np.maximum(self.end, anchor + 1)}
+
+    def readings(self) -> list[Reading]:
+        return [
+            Reading(merged(map(tuple, content)), merged([tuple(cue)]), merged([tuple(source)]))
+            for content, cue, source in zip(
+                self.content.tolist(), self.cue.tolist(), self.source.tolist(), strict=True
+            )
+        ]
+
+
+def overlap(first: Array, second: Array) -> Array:
+    """Tell which spans share a word; the last axis is (start, end)."""
+    return np.maximum(first[..., 0], second[..., 0]) < np.minimum(first[..., 1], second[..., 1])

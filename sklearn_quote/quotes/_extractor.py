@@ -1,0 +1,63 @@
+"""What every quotation extractor shares."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from sklearn_quote._base import RaggedEstimator
+from sklearn_quote._quotation import check_articles
+from sklearn_quote._samples import Array, as_samples, ragged
+from sklearn_quote._storage import storable
+from sklearn_quote.metrics import quotation_f1
+from sklearn_quote.quotes._readings import Reading, to_quotations
+from sklearn_quote.quotes._words import Words
+from sklearn_quote.text import Language, load_language
+
+# Large enough to spread NumPy's overhead, and small enough to stay in the processor's cache.
+CHARACTERS_PER_BATCH = 200_000
+
+storable(Language)
+
+
+class QuoteExtractor(RaggedEstimator):
+    """Turns articles into words, and a subclass's readings of them into quotations."""
+
+    language: str
+    speech_verbs: list[str] | None
+
+    def predict(self, X: Any) -> Array:
+        """Return the list of quotations of each article."""
+        found = []
+        for texts in _batches(check_articles(X)):
+            words = self._words(texts)
+            found += to_quotations(words, self._read(words) if len(words) else [])
+        return ragged(found)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the F1 of quotations whose content and source are both right."""
+        return quotation_f1(X, y, self.predict(X), sample_weight=sample_weight)
+
+    def _words(self, texts: list[str]) -> Words:
+        raise NotImplementedError
+
+    def _read(self, words: Words) -> list[Reading]:
+        raise NotImplementedError
+
+    def _load_language(self) -> Language:
+        if not isinstance(self.language, str):
+            raise ValueError(f"language must be a code such as 'en', not {self.language!r}")
+        language = load_language(self.language)
+        given = [] if self.speech_verbs is None else as_samples(self.speech_verbs, "speech_verbs")
+        verbs = {verb: verb for verb in (str(verb).strip().lower() for verb in given) if verb}
+        return replace(language, speech_verbs=verbs | language.speech_verbs) if verbs else language
+
+
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text)
+        if size >= CHARACTERS_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch

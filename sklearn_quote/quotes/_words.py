@@ -1,0 +1,144 @@
+"""A batch of articles as arrays with a row a word.
+
+Punctuation has no rows: it is a feature of the words beside it. Readings that differ only by a
+comma or a mark are then one reading.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from sklearn_quote._samples import Array, offsets_of, owners, ranges
+from sklearn_quote._table import Column, Vocabulary
+from sklearn_quote._table.table import neighbours
+from sklearn_quote.features._token_features import shape_of
+from sklearn_quote.quotes._grammar import Grammar
+from sklearn_quote.text import Language, analyse
+
+_SYMBOLS = ' “”,.:;?!—()"…*'
+_SYMBOL_NUMBERS = {symbol: number for number, symbol in enumerate(_SYMBOLS)} | {"...": 13}
+_SYMBOLS_SEEN = 3
+_BREAKS = ("", "§", "¶")  # none, of a sentence, of a paragraph
+
+
+class Runs:
+    """Consecutive runs of words, such as sentences. A run may be empty."""
+
+    def __init__(self, offsets: Array) -> None:
+        self.offsets = offsets
+        self.of = owners(offsets)
+        self.start, self.end = offsets[:-1][self.of], offsets[1:][self.of]
+
+
+class Words:
+    """The words of several articles, numbered from 0 across all of them."""
+
+    def __init__(self, texts: Sequence[str], language: Language, grammar: Grammar | None) -> None:
+        documents = [analyse(text, language) for text in texts]
+        self.texts, self.language = texts, language
+        bounds = offsets_of([len(document.tokens) for document in documents])
+
+        def joined(parts: list[Array], shifts: Array = bounds * 0) -> Array:
+            moved = [part + shift for part, shift in zip(parts, shifts, strict=False)]
+            return np.concatenate([np.empty(0, dtype=np.int64), *moved])
+
+        sentences = np.append(joined([d.sentences[:-1] for d in documents], bounds), bounds[-1])
+        paragraphs = np.append(joined([d.paragraphs[:-1] for d in documents], bounds), bounds[-1])
+        self.tokens = Column.of(chain.from_iterable(document.tokens for document in documents))
+        self.token_starts = joined([document.starts for document in documents])
+        self.token_ends = joined([document.ends for document in documents])
+        self.token_sentences = Runs(sentences)
+        self.token = np.flatnonzero(self.tokens.test(re.compile(r"\w").search))
+        self.articles, self.sentences, self.paragraphs = (
+            Runs(np.searchsorted(self.token, offsets))
+            for offsets in (bounds, sentences, paragraphs)
+        )
+
+        marked = joined([document.quoted.ravel() for document in documents], bounds).reshape(-1, 2)
+        stretches = np.searchsorted(self.token, marked)
+        has_words = stretches[:, 0] < stretches[:, 1]
+        self.stretches, self.stretch_tokens = stretches[has_words], marked[has_words]
+        self.continues = joined([document.continues for document in documents])[has_words] > 0
+        inside, offsets = ranges(*self.stretches.T)
+        self.stretch = np.full(len(self), -1)
+        self.stretch[inside] = owners(offsets)
+        self.is_quoted = self.stretch >= 0
+
+        self.word = self.tokens[self.token]
+        self.lower, self.shape = self.word.map(str.lower), self.word.map(shape_of)
+        self.is_speech_verb = self.lower.test(language.is_speech_verb)
+        self.has_grammar = grammar is not None
+        if grammar is None:
+            self.tag = self.word.map(_rough_tag)
+        else:
+            self.tag = grammar.tag(self.tokens, sentences)[self.token]
+
+    def __len__(self) -> int:
+        return len(self.token)
+
+    def near(self, column: Column, offset: int) -> Column:
+        """The column's value `offset` words away, within the sentence."""
+        return column.at(neighbours(self.sentences.offsets, offset))
+
+    def has_tag(self, *prefixes: str) -> Array:
+        return self.tag.test(lambda tag: tag.startswith(prefixes))
+
+    @cached_property
+    def lemma(self) -> Column:
+        """A speech verb's lemma, and the first letters of any other word."""
+        verbs = self.language.speech_verbs
+        return self.lower.map(lambda word: verbs.get(word.partition("-")[0]) or word[:5])
+
+    @cached_property
+    def before(self) -> Column:
+        """The break and the punctuation that come just before each word."""
+        rows = np.arange(len(self))
+        opens = self.sentences.start == rows
+        first = np.where(opens, self.token_sentences.start[self.token], self.token[rows - 1] + 1)
+        breaks = opens.astype(int) + (self.paragraphs.start == rows)
+        return self._gaps(np.maximum(first, self.token - _SYMBOLS_SEEN), self.token, breaks)
+
+    @cached_property
+    def after(self) -> Column:
+        """The punctuation and the break that come just after each word."""
+        rows = np.arange(len(self))
+        closes = self.sentences.end == rows + 1
+        end = np.where(closes, self.token_sentences.end[self.token], np.roll(self.token, -1))
+        breaks = closes.astype(int) + (self.paragraphs.end == rows + 1)
+        return self._gaps(self.token + 1, end, breaks)
+
+    def _gaps(self, first: Array, end: Array, breaks: Array) -> Column:
+        """Spell the first few tokens of each range, having packed them into one number."""
+        numbers = [_SYMBOL_NUMBERS.get(token, -1) for token in self.tokens.vocabulary.values]
+        symbols = (np.array(numbers, dtype=np.int64) % len(_SYMBOLS))[self.tokens.codes]
+        digits = [
+            np.where(first + step < end, symbols.take(first + step, mode="clip"), 0)
+            for step in range(_SYMBOLS_SEEN)
+        ]
+        shape = (len(_BREAKS), *[len(_SYMBOLS)] * _SYMBOLS_SEEN)
+        distinct, codes = np.unique(np.ravel_multi_index([breaks, *digits], shape), False, True)
+        spelled = [
+            _BREAKS[kind] + "".join(_SYMBOLS[digit] for digit in rest).strip()
+            for kind, *rest in zip(*np.unravel_index(distinct, shape), strict=True)
+        ]
+        return Column(codes.astype(np.int32), Vocabulary(spelled))
+
+
+class Tally:
+    """Counts the flagged words in any range at once."""
+
+    def __init__(self, flags: Array) -> None:
+        self._totals = offsets_of(flags)
+
+    def within(self, start: Array, end: Array) -> Array:
+        return self._totals[np.maximum(start, end)] - self._totals[start]
+
+
+def _rough_tag(word: str) -> str:
+    """Stand in for a tag where there is no tagger: short words are mostly function words."""
+    if not word[0].islower():
+        return "PROPN" if word[0].isupper() else "NUM"
+    return word if len(word) <= 3 else f"-{word[-2:]}"
