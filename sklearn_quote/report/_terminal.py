@@ -34,9 +34,9 @@ def quotation_table(title: str, quotations: Sequence[Quotation]) -> RenderableTy
         return heading
 
     table = Table(box=box.ROUNDED, show_lines=True, expand=True, border_style="dim")
-    table.add_column("Source", style="cyan", ratio=3, overflow="fold")
-    table.add_column("Cue", style="italic", ratio=2, overflow="fold")
-    table.add_column("Content", ratio=8, overflow="fold")
+    table.add_column("Source", style="cyan", ratio=4, overflow="fold")
+    table.add_column("Cue", style="italic", ratio=3, overflow="fold")
+    table.add_column("Content", ratio=9, overflow="fold")
     table.add_column("Kind", width=len("indirect"), overflow="fold")
     for quotation in quotations:
         cells = (quotation.source_text, quotation.cue_text, quotation.content_text, quotation.kind)
