@@ -1,5 +1,6 @@
 """The commands under one name, and what becomes of their errors and warnings."""
 
+import gc
 import sys
 import warnings
 from collections.abc import Sequence
@@ -30,6 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments : sequence of str, optional
         What follows the program's name. By default, the arguments of this process.
     """
+    if arguments is None:
+        gc.freeze()  # Searching the imported libraries for garbage takes a tenth of a short run.
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
         try:
