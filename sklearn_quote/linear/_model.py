@@ -1,7 +1,8 @@
 """A fitted linear model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from sklearn_quote._storage import storable
 from sklearn_quote._table import Table
 from sklearn_quote._table.hashing import pack
 from sklearn_quote.linear._feature_index import FeatureIndex
-from sklearn_quote.linear._rows import score_rows
+from sklearn_quote.linear._rows import blank_weights, score_rows
 from sklearn_quote.solvers import Solver
 from sklearn_quote.solvers._problems import Problems
 
@@ -40,7 +41,7 @@ class LinearModel:
 
     def scores(self, table: Table) -> Array:
         """Score every row with every class."""
-        return score_rows(self.features.rows(table), 0, table.n_rows, self._slots, self.weights)
+        return score_rows(self.features.rows(table), 0, table.n_rows, *self._kernel_weights)
 
     def allowed_transitions(self, solver: Solver) -> Array:
         """The transitions, with -inf where `solver` rules one out."""
@@ -70,5 +71,13 @@ class LinearModel:
         return LinearModel(self.classes, index, rounded, self.transitions)
 
     @cached_property
-    def _slots(self) -> Array:
-        return np.arange(len(self.weights), dtype=np.int32)
+    def _kernel_weights(self) -> tuple[Array, Array]:
+        slots, padded = (
+            np.arange(len(self.weights), dtype=np.int32) + 1,
+            blank_weights(*self.weights.shape),
+        )
+        padded[1 : len(slots) + 1] = self.weights
+        return slots, padded
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}

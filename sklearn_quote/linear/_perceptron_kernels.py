@@ -57,9 +57,9 @@ def _move_row(rows: Rows, weights: Weights, row: int, right: int, wrong: int, st
     slots, current, delayed, _, _, counts = weights
     for place in range(offsets[row], offsets[row + 1]):
         feature = features[place]
-        if slots[feature] < 0:
-            slots[feature] = counts[0]
+        if slots[feature] == 0:
             counts[0] += 1
+            slots[feature] = counts[0]
         slot, change = slots[feature], step * values[place] if len(values) else step
         if right != OFF:
             current[slot, right] += change

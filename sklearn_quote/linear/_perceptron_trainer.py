@@ -13,6 +13,7 @@ from sklearn_quote.linear._perceptron_kernels import (
     learn,
     update,
 )
+from sklearn_quote.linear._rows import blank_weights
 from sklearn_quote.solvers import Solver
 
 # Python sees Ctrl-C only between kernel calls, so each call gets about this much work.
@@ -28,9 +29,9 @@ class PerceptronTrainer:
         self.solver, self.classes, self.features, self.lessons = solver, classes, features, lessons
         shape = (len(features.keys), len(classes))
         self.weights = Weights(
-            slots=np.full(len(features.keys), -1, dtype=np.int32),
-            current=np.zeros(shape, dtype=np.float32),
-            delayed=np.zeros(shape, dtype=np.float32),
+            slots=np.zeros(len(features.keys), dtype=np.int32),
+            current=blank_weights(*shape),
+            delayed=blank_weights(*shape),
             transitions=np.zeros_like(lessons.allowed),
             delayed_transitions=np.zeros_like(lessons.allowed),
             counts=np.zeros(2, dtype=np.int64),
@@ -54,7 +55,7 @@ class PerceptronTrainer:
 
     def model(self, average: bool) -> LinearModel:
         """Collect the features that were updated, with their last or their average weights."""
-        updated = np.flatnonzero(self.weights.slots >= 0)
+        updated = np.flatnonzero(self.weights.slots)
         slots = self.weights.slots[updated]
         weights, transitions = self.weights.current[slots], self.weights.transitions.copy()
         if average:

@@ -5,7 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from sklearn_quote._lanes import LANES, add, load, multiply, spread, store
 from sklearn_quote._samples import Array
+
+# Labels are scored this many at a time, which reads a little past a feature's own weights.
+BLOCK = 3 * LANES
 
 
 class Rows(NamedTuple):
@@ -44,24 +48,33 @@ def gather_rows(
     return Rows(offsets, features[:count], values[:count])
 
 
+def blank_weights(n_features: int, n_labels: int) -> Array:
+    """Make room for a row of weights a feature, after row 0, which stays zero."""
+    return np.zeros((1 + n_features + BLOCK, n_labels), dtype=np.float32)
+
+
 @njit(cache=True, nogil=True)
 def score_rows(rows: Rows, start: int, end: int, slots: Array, weights: Array) -> Array:
     """Score each label of the rows from `start` to `end`.
 
-    A feature's weights are in the row of `weights` that `slots` names; slot -1 has none yet.
+    `weights` comes from `blank_weights`, and `slots` names each feature's row in it.
     """
     offsets, features, values = rows
     n_labels, is_weighted = weights.shape[1], len(values) > 0
-    scores = np.empty((end - start, n_labels))
-    sums = np.empty(n_labels, dtype=np.float32)
+    scores = np.empty((end - start) * n_labels + BLOCK)
     for row in range(start, end):
-        sums[:] = 0
-        for place in range(offsets[row], offsets[row + 1]):
-            slot = slots[features[place]]
-            if slot >= 0:
-                value = values[place] if is_weighted else np.float32(1)
-                for label in range(n_labels):
-                    sums[label] += value * weights[slot, label]
-        for label in range(n_labels):
-            scores[row - start, label] = sums[label]
-    return scores
+        for label in range(0, n_labels, BLOCK):
+            first = second = third = spread(np.float32(0))
+            # Unsigned indices spare Numba its test for negative ones.
+            for place in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+                at = slots[np.uint64(features[place])] * n_labels + label
+                value = spread(values[place] if is_weighted else np.float32(1))
+                first = add(first, multiply(value, load(weights, at)))
+                if n_labels - label > LANES:
+                    second = add(second, multiply(value, load(weights, at + LANES)))
+                    third = add(third, multiply(value, load(weights, at + 2 * LANES)))
+            at = (row - start) * n_labels + label
+            store(scores, at, first)
+            store(scores, at + LANES, second)
+            store(scores, at + 2 * LANES, third)
+    return scores[:-BLOCK].reshape(end - start, n_labels)

@@ -1,5 +1,6 @@
 """The models that come with the package."""
 
+import re
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -11,6 +12,7 @@ from sklearn_quote.quotes._grammar import Grammar
 from sklearn_quote.text import known_languages, load_language
 
 FOLDER = Path(__file__).parent / "models"
+_LANGUAGE_CODE = re.compile("[a-zA-Z]{2,3}([-_][a-zA-Z]{2})?")
 
 
 def load_extractor(model: str | PathLike[str] = "en") -> Any:
@@ -23,11 +25,11 @@ def load_extractor(model: str | PathLike[str] = "en") -> Any:
     >>> quotation.source_text, quotation.cue_text, quotation.content_text
     ('The mayor', 'said', 'the bridge is safe')
     """
-    if isinstance(model, str) and (model.lower() in known_languages() or not Path(model).exists()):
-        code = load_language(model).code
-        if code in known_languages() and not Path(model).suffix:
+    if isinstance(model, str) and _LANGUAGE_CODE.fullmatch(model):
+        code, is_file = load_language(model).code, Path(model).is_file()
+        if code in known_languages() and (model == code or not is_file):
             return load_model(FOLDER / f"{code}.model")
-        if model.isalpha():
+        if not is_file:
             raise ValueError(
                 f"{model!r} is neither a model file nor a language with a bundled model "
                 f"({', '.join(known_languages())}): train one with `sklearn-quote train`"

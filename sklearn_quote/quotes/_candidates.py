@@ -32,17 +32,27 @@ class Candidates:
 
     @classmethod
     def from_marks(cls, words: Words) -> Self:
-        """Propose each quoted stretch, with those that continue it, with no cue and no author."""
-        is_first = np.append(True, ~words.continues)[: len(words.continues)]
-        is_last = np.append(is_first[1:], True)[: len(is_first)]
-        count = int(is_first.sum())
-        content = np.zeros((count, MAX_PIECES, 2), dtype=np.int64)
-        content[:, 0, 0], content[:, 0, 1] = (
-            words.stretches[is_first, 0],
-            words.stretches[is_last, 1],
+        """Propose each quoted stretch, with those that continue it, as a quotation with no cue.
+
+        Its author is nobody, the clause before a colon, or the clause after a dash.
+        """
+        start = words.stretches[~np.roll(words.continues, 1), 0]
+        end = words.stretches[~words.continues, 1]
+        clause_start, clause_end = words.clauses
+        last, following = start - 1, np.minimum(end, len(words) - 1)
+        is_announced = words.after.test(lambda gap: ":" in gap)[last]
+        is_signed = words.before.test(lambda gap: "—" in gap)[following]
+        authors = (
+            (np.ones(len(start), dtype=bool), 0 * start, 0 * start),
+            (is_announced & (start > words.articles.start[start]), clause_start[last], start),
+            (is_signed & (end < words.articles.end[start]), end, clause_end[following]),
         )
-        no_span, no_score = np.zeros((count, 2), dtype=np.int64), np.zeros(count)
-        return cls(np.full(count, NO_ANCHOR), content, no_span, no_span, *[no_score] * 4)
+        spans = np.concatenate(
+            [np.column_stack([start, end, a, b])[kept] for kept, a, b in authors]
+        )
+        content = np.zeros((len(spans), MAX_PIECES, 2), dtype=np.int64)
+        content[:, 0], source, no_score = spans[:, :2], spans[:, 2:], np.zeros(len(spans))
+        return cls(np.full(len(spans), NO_ANCHOR), content, 0 * source, source, *[no_score] * 4)
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:

@@ -8,7 +8,6 @@ from sklearn_quote._samples import Array
 from sklearn_quote._table import Column, Table
 from sklearn_quote._table.items import Items
 from sklearn_quote.quotes._candidates import NO_ANCHOR, Candidates
-from sklearn_quote.quotes._windows import clauses
 from sklearn_quote.quotes._words import Tally, Words
 
 _DISTANCES = (1, 2, 3, 4, 6, 10, 20)
@@ -91,7 +90,7 @@ def _cue_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
         anchor < start, anchor + 1, np.where(anchor < end, candidates.content[:, 0, 1], end)
     )
     high = np.where(has_cue, np.maximum(anchor, start), low)
-    clause_start, clause_end = clauses(words)
+    clause_start, clause_end = words.clauses
     return {
         "order": Column.clipped(order, 3),
         "cue": words.lemma.at(anchor),
@@ -109,7 +108,8 @@ def _cue_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
 
 
 def _source_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
-    anchor, (start, end) = candidates.anchor, candidates.source.T
+    anchor = np.where(candidates.anchor == NO_ANCHOR, candidates.start, candidates.anchor)
+    start, end = candidates.source.T
     has_source = start < end
     first, last = np.where(has_source, start, -1), np.where(has_source, end - 1, -1)
     low = np.minimum(end, anchor + 1) * has_source

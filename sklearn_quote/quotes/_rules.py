@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from sklearn_quote.quotes._readings import Reading, merged
-from sklearn_quote.quotes._windows import clauses
 from sklearn_quote.quotes._words import Words
 
 MAX_SOURCE_WORDS = 8
@@ -22,7 +21,7 @@ class Rules:
         self.words, self.language = words, words.language
         self.lower, self.lemma = words.lower.tolist(), words.lemma.tolist()
         self.before, self.after = words.before.tolist(), words.after.tolist()
-        self.clause_start, self.clause_end = clauses(words)
+        self.clause_start, self.clause_end = words.clauses
         self.phrases = sorted(map(str.split, self.language.source_prepositions), key=len)[::-1]
         openers = {phrase[0] for phrase in self.phrases}
         self.may_report = words.is_speech_verb | words.lower.test(openers.__contains__)

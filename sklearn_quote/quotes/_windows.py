@@ -93,7 +93,7 @@ def _word_columns(words: Words) -> dict[str, Column]:
 
 
 def _anchor_columns(words: Words) -> dict[str, Column]:
-    clause_start, clause_end = clauses(words)
+    clause_start, clause_end = words.clauses
     return {
         "cue_lemma": words.lemma,
         "cue_tag": words.tag,
@@ -105,13 +105,6 @@ def _anchor_columns(words: Words) -> dict[str, Column]:
         "opening": words.before[clause_start],
         "closing": words.after[clause_end - 1],
     }
-
-
-def clauses(words: Words) -> tuple[Array, Array]:
-    """Give each word the start and end of the unpunctuated run that it lies in."""
-    is_first = words.before.test(bool)
-    offsets, run = np.append(np.flatnonzero(is_first), len(words)), np.cumsum(is_first) - 1
-    return offsets[run], offsets[run + 1]
 
 
 def _relations(words: Words, word: Array, anchor: Array) -> dict[str, Column]:

@@ -61,7 +61,8 @@ class Words:
         stretches = np.searchsorted(self.token, marked)
         has_words = stretches[:, 0] < stretches[:, 1]
         self.stretches, self.stretch_tokens = stretches[has_words], marked[has_words]
-        self.continues = joined([document.continues for document in documents])[has_words] > 0
+        continues = joined([document.continues for document in documents]) > 0
+        self.continues = (continues & np.roll(has_words, -1))[has_words]
         inside, offsets = ranges(*self.stretches.T)
         self.stretch = np.full(len(self), -1)
         self.stretch[inside] = owners(offsets)
@@ -109,6 +110,12 @@ class Words:
         end = np.where(closes, self.token_sentences.end[self.token], np.roll(self.token, -1))
         breaks = closes.astype(int) + (self.paragraphs.end == rows + 1)
         return self._gaps(self.token + 1, end, breaks)
+
+    @cached_property
+    def clauses(self) -> tuple[Array, Array]:
+        """The start and the end of the unpunctuated run that each word lies in."""
+        runs = Runs(np.append(np.flatnonzero(self.before.test(bool)), len(self)))
+        return runs.start, runs.end
 
     def _gaps(self, first: Array, end: Array, breaks: Array) -> Column:
         """Spell the first few tokens of each range, having packed them into one number."""

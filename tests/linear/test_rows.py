@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from sklearn_quote._samples import offsets_of, split
-from sklearn_quote.linear._rows import gather_rows, score_rows
+from sklearn_quote.linear._rows import blank_weights, gather_rows, score_rows
 
 N_ITEMS, N_FEATURES = 4, 5
 
@@ -36,14 +36,15 @@ def test_gather_rows_joins_items_and_templates(drawn):
     assert split(list(zip(rows.features, values, strict=True)), rows.offsets) == expected
 
 
-@given(gathered(), integers(-1, 2, N_FEATURES), integers(-3, 3, (3, 2), np.float32), st.data())
-def test_score_rows_sums_the_weights_of_a_rows_features(drawn, slots, weights, data):
+@given(gathered(), integers(0, 3, N_FEATURES), st.sampled_from([1, 2, 8, 9, 24, 25, 50]), st.data())
+def test_score_rows_sums_the_weights_of_a_rows_features(drawn, slots, n_labels, data):
     rows, pairs = drawn
+    weights = blank_weights(3, n_labels)
+    weights[1:4] = data.draw(integers(-3, 3, (3, n_labels)))
     start = data.draw(st.integers(0, len(pairs)))
     end = data.draw(st.integers(start, len(pairs)))
-    expected = np.zeros((len(pairs), 2))
+    expected = np.zeros((len(pairs), n_labels))
     for number, row in enumerate(pairs):
         for feature, value in row:
-            if slots[feature] >= 0:
-                expected[number] += value * weights[slots[feature]]
+            expected[number] += value * weights[slots[feature]]
     assert score_rows(rows, start, end, slots, weights).tolist() == expected[start:end].tolist()

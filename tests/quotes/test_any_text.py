@@ -30,11 +30,10 @@ LANGUAGES = pytest.mark.parametrize("language", ["en", "pt"])
 
 
 @LANGUAGES
-@given(texts=st.lists(NEWS_LIKE | st.text(), min_size=1, max_size=2))
+@given(texts=st.lists(NEWS_LIKE | st.text(), min_size=1, max_size=4))
 @example(texts=["", "“", "“”", "said", "\ud800", '"' * 99])
 def test_spans_are_valid_and_disjoint(extractor, language, texts):
-    for text in texts:
-        [quotations] = extractor(language).predict([text])
+    for text, quotations in zip(texts, extractor(language).predict(texts), strict=True):
         for quotation in quotations:
             assert quotation.content
             assert quotation.kind in {"direct", "indirect", "mixed"}
@@ -46,6 +45,13 @@ def test_spans_are_valid_and_disjoint(extractor, language, texts):
             assert are_in_order(spans)
         # Quotations may share a source or a cue, but never content.
         assert are_in_order([span for quotation in quotations for span in quotation.content])
+
+
+@LANGUAGES
+@given(texts=st.lists(NEWS_LIKE, min_size=2, max_size=3))
+def test_an_article_does_not_depend_on_its_neighbours(extractor, language, texts):
+    predict = extractor(language).predict
+    assert list(predict(texts)) == [predict([text])[0] for text in texts]
 
 
 def are_in_order(spans):

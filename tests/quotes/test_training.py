@@ -14,7 +14,8 @@ SHAPES = {
     "mixed": ("Eva said {} “for good” today.", ["{} “for good” today"], "said", "Eva", "mixed"),
     "interrupted": ("“Sadly,” Joe said, “{}.”", ["“Sadly,”", "“{}.”"], "said", "Joe", "direct"),
     "no source": ("It was reported that {}.", ["that {}"], "reported", "", "indirect"),
-    "no cue or source": ("“Well, {}.”", ["“Well, {}.”"], "", "", "direct"),
+    "no cue": ("Kim: “Yes, {}.”", ["“Yes, {}.”"], "", "Kim", "direct"),
+    "neither": ("“Well, {}.”", ["“Well, {}.”"], "", "", "direct"),
 }
 
 

@@ -6,6 +6,7 @@
 import numpy as np
 from numba import njit
 
+from sklearn_quote._lanes import LANES, add, load, maximum, spread, store
 from sklearn_quote._samples import Array
 
 
@@ -13,19 +14,22 @@ from sklearn_quote._samples import Array
 def best_path(scores: Array, transitions: Array, path: Array) -> None:
     """Fill `path` with the labels of highest total score; ties go to the earlier label."""
     length, edge = scores.shape
-    best = np.full((length, edge), -np.inf)
+    width = (edge + LANES - 1) // LANES * LANES
+    best, onward = np.empty((length, width)), np.zeros((edge, width))
     for label in range(edge):
         best[0, label] = transitions[edge, label] + scores[0, label]
-    # With no back pointers the inner loop vectorizes; the way back recomputes the few it needs.
-    for position in range(1, length):
-        here = best[position]
         for previous in range(edge):
-            reached, onward = best[position - 1, previous], transitions[previous]
-            for label in range(edge):
-                total = reached + onward[label]
-                here[label] = total if total > here[label] else here[label]
+            onward[previous, label] = transitions[previous, label]
+    # There are no back pointers: the way back recomputes the few that it needs.
+    for position in range(1, length):
+        for label in range(0, width, LANES):
+            lanes = spread(-np.inf)
+            for previous in range(edge):
+                reached = spread(best[position - 1, previous])
+                lanes = maximum(add(reached, load(onward, previous * width + label)), lanes)
+            store(best, position * width + label, lanes)
         for label in range(edge):
-            here[label] += scores[position, label]
+            best[position, label] += scores[position, label]
     following = edge
     for position in range(length - 1, -1, -1):
         chosen, highest = 0, -np.inf
