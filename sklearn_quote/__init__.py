@@ -8,13 +8,23 @@ from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._bundled import load_extractor
 from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
 from sklearn_quote.quotes._rule_extractor import RuleQuoteExtractor
+from sklearn_quote.tbl._entropy_guided_templates import EntropyGuidedTemplates
+from sklearn_quote.tbl._etl_committee import ETLCommittee
+from sklearn_quote.tbl._etl_tagger import ETLTagger
+from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
+from sklearn_quote.tbl._tbl_tagger import TBLTagger
 
 __all__ = [
+    "ETLCommittee",
+    "ETLTagger",
     "EntropyGuidedFeatures",
+    "EntropyGuidedTemplates",
+    "MostFrequentLabel",
     "PerceptronQuoteExtractor",
     "Quotation",
     "RuleQuoteExtractor",
     "StructuredPerceptron",
+    "TBLTagger",
     "TokenFeatures",
     "load_extractor",
     "load_model",

@@ -13,6 +13,7 @@ from numba.extending import intrinsic, models, register_model
 
 LANES = 8
 _INT = ir.IntType(32)
+_intrinsic: Any = intrinsic  # callers leave out the first argument, which mypy cannot know
 
 
 class _Lanes(types.Type):
@@ -34,7 +35,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.bitcast(builder.gep(array.data, [values[1]]), lanes.as_pointer())
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, array: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
@@ -42,7 +43,7 @@ def load(_: Any, array: Any, position: Any) -> Any:
     return _Lanes(array.dtype)(array, types.int64), generate
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, array: Any, position: Any, lanes: Any) -> Any:
     """Write lanes, widening them to the array's type if need be."""
 
@@ -53,7 +54,7 @@ def store(_: Any, array: Any, position: Any, lanes: Any) -> Any:
     return types.void(array, types.int64, lanes), generate
 
 
-@intrinsic
+@_intrinsic
 def spread(_: Any, number: Any) -> Any:
     """Put one number in every lane."""
 

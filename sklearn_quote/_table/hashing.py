@@ -57,7 +57,7 @@ def append_values(keys: Array, separator: int, codes: Array, hashes: Array) -> N
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _slot_of(slots: Array, key: np.uint64) -> int:
+def slot_of(slots: Array, key: np.uint64) -> int:
     """Probe for the slot that holds `key`, or for the free one where it belongs."""
     mask = len(slots) - 1
     slot = np.int64((key * SCATTER) >> np.uint64(32)) & mask
@@ -74,9 +74,20 @@ def build_slots(keys: Array, room: int) -> Array:
         size *= 2
     slots = np.zeros((size, 2), dtype=np.uint64)
     for position in range(len(keys)):
-        slot = _slot_of(slots, keys[position])
+        slot = slot_of(slots, keys[position])
         slots[slot, 0], slots[slot, 1] = keys[position], position + 1
     return slots
+
+
+@njit(cache=True, nogil=True)
+def grow_slots(slots: Array, room: int) -> Array:
+    """Move a hash table's entries to one that stays half empty with `room` keys."""
+    grown = build_slots(np.empty(0, dtype=np.uint64), room)
+    for old in range(len(slots)):
+        if slots[old, 1] != 0:
+            slot = slot_of(grown, slots[old, 0])
+            grown[slot, 0], grown[slot, 1] = slots[old, 0], slots[old, 1]
+    return grown
 
 
 @njit(cache=True, nogil=True)
@@ -84,7 +95,7 @@ def find(slots: Array, keys: Array) -> Array:
     """Give each key its position in the table, or -1."""
     positions = np.empty(len(keys), dtype=np.int32)
     for row in range(len(keys)):
-        positions[row] = np.int64(slots[_slot_of(slots, keys[row]), 1]) - 1
+        positions[row] = np.int64(slots[slot_of(slots, keys[row]), 1]) - 1
     return positions
 
 
@@ -96,8 +107,8 @@ def factorize(keys: Array) -> tuple[Array, Array]:
     slots, count = build_slots(keys[:0], 512), 0
     for row in range(len(keys)):
         if 2 * count >= len(slots):
-            slots = build_slots(keys[first_rows[:count]], 4 * count)
-        slot = _slot_of(slots, keys[row])
+            slots = grow_slots(slots, 4 * count)
+        slot = slot_of(slots, keys[row])
         if slots[slot, 1] == 0:
             first_rows[count] = row
             count += 1

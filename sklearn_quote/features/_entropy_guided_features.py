@@ -13,7 +13,7 @@ from sklearn_quote._parameters import check_number
 from sklearn_quote._samples import Array, as_samples
 from sklearn_quote._storage import storable
 from sklearn_quote._table import Column, Table
-from sklearn_quote.features._induction import entropy_tree, induce_templates
+from sklearn_quote.features._induction import best_templates, entropy_tree, induce_paths
 from sklearn_quote.solvers import Solver, Viterbi
 from sklearn_quote.solvers._problems import Problems
 
@@ -92,8 +92,9 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
         self.bins_ = {name: edges for name in names if len(edges := _bin_edges(table, name))}
         columns = {name: self._column(table, name) for name in names}
         tree = self._resolved("tree")
-        gains = induce_templates(columns, targets[rows], tree, self.max_size, random)
-        self.templates_ = [template for template, _ in gains.most_common(self.max_templates)]
+        paths = induce_paths(columns, targets[rows], tree, self.max_size, random)
+        best = best_templates(paths, self.max_templates)
+        self.templates_ = [tuple(sorted(template, key=names.index)) for template in best]
         return self
 
     def transform(self, X: Any) -> Table:

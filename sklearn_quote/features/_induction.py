@@ -1,8 +1,8 @@
 """Templates from the paths of a decision tree, for ETL and for the perceptron alike."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.base import clone
@@ -10,10 +10,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from sklearn_quote._samples import Array
 from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Template
+from sklearn_quote._table import Column
 
 # Rarer values share one rank: a tree would otherwise split on words that it saw once.
 COMMONEST_VALUES = 200
+Name = TypeVar("Name")
 
 storable(DecisionTreeClassifier)
 
@@ -23,20 +24,20 @@ def entropy_tree() -> DecisionTreeClassifier:
     return DecisionTreeClassifier(criterion="entropy", min_samples_leaf=10, max_depth=12)
 
 
-def induce_templates(
-    columns: Mapping[str, Column],
+def induce_paths(
+    columns: Mapping[Name, Column],
     targets: Array,
     tree: DecisionTreeClassifier,
     max_size: int,
     random: np.random.RandomState,
-) -> Counter[Template]:
-    """Grow a tree, and make a template of the columns on the path to each of its splits.
+) -> dict[tuple[Name, ...], float]:
+    """Grow a tree, and list the distinct columns on the path to each of its splits, in order.
 
-    Returns each template with the information that its splits gained, summed over the rows.
+    Each path comes with the information that its splits gained, summed over the rows.
     """
     if not isinstance(tree, DecisionTreeClassifier):
         raise ValueError(f"tree must be a DecisionTreeClassifier, not {tree!r}")
-    gains: Any = Counter()  # it counts in floats
+    gains: dict[tuple[Name, ...], float] = defaultdict(float)
     if not columns or len(targets) == 0:
         return gains
     targets = np.unique(targets, return_inverse=True)[1]
@@ -48,8 +49,18 @@ def induce_templates(
         tree.set_params(random_state=random.randint(2**31 - 1))
     names = list(columns)
     for path, gain in paths(tree.fit(ranks, targets).tree_, max_size):
-        gains[tuple(names[place] for place in sorted(path))] += gain
+        gains[tuple(names[place] for place in path)] += gain
     return gains
+
+
+def best_templates(paths: Mapping[tuple[Name, ...], float], most: int) -> list[tuple[Name, ...]]:
+    """Make one template of the paths with the same columns; list those that gain most first."""
+    gains: dict[frozenset[Name], float] = defaultdict(float)
+    templates: dict[frozenset[Name], tuple[Name, ...]] = {}
+    for path, gain in paths.items():
+        gains[frozenset(path)] += gain
+        templates.setdefault(frozenset(path), path)
+    return [templates[key] for key in sorted(gains, key=lambda key: -gains[key])[:most]]
 
 
 def rank_values(codes: Array, targets: Array) -> Array:
@@ -72,14 +83,14 @@ def rank_values(codes: Array, targets: Array) -> Array:
     return np.argsort(np.argsort((rates @ direction).round(9), kind="stable"))[groups]
 
 
-def paths(nodes: Any, max_size: int) -> Iterator[tuple[frozenset[int], float]]:
+def paths(nodes: Any, max_size: int) -> Iterator[tuple[tuple[int, ...], float]]:
     """Yield the features from the root to each split of a fitted ``tree_``, and its gain."""
     information = nodes.impurity * nodes.weighted_n_node_samples
     left, right, features = nodes.children_left, nodes.children_right, nodes.feature
-    pending: list[tuple[int, frozenset[int]]] = [(0, frozenset())]
+    pending: list[tuple[int, tuple[int, ...]]] = [(0, ())]
     while pending:
         node, above = pending.pop()
-        path = above | {int(features[node])}
+        path = above if features[node] in above else (*above, int(features[node]))
         if left[node] >= 0 and len(path) <= max_size:
             yield path, information[node] - information[left[node]] - information[right[node]]
             pending += [(right[node], path), (left[node], path)]

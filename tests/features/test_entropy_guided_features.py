@@ -30,7 +30,7 @@ def test_each_split_gives_the_features_on_its_path(seed, max_size):
         return {nodes.feature[node]} | (features_down_to(parent[node]) if node else set())
 
     expected = [path for path in map(features_down_to, splits) if len(path) <= max_size]
-    assert [path for path, _ in paths(nodes, max_size)] == expected
+    assert [set(path) for path, _ in paths(nodes, max_size)] == expected
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,125 @@
+"""Rule templates chosen by a decision tree."""
+
+from collections import defaultdict
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from sklearn_quote._base import RaggedEstimator
+from sklearn_quote._parameters import check_number
+from sklearn_quote._storage import storable
+from sklearn_quote._table import Column, Table
+from sklearn_quote.features._induction import best_templates, entropy_tree, induce_paths
+from sklearn_quote.tbl._labels import label_column, predicted_column, samples_for
+from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
+from sklearn_quote.tbl._notation import MAX_OFFSET, Template, Test
+
+# A label's tree sees a sample of its tokens; the gains are scaled back up.
+MAX_ROWS_PER_TREE = 30_000
+
+
+@storable
+class EntropyGuidedTemplates(RaggedEstimator):
+    """Induce templates for `TBLTagger` from a decision tree.
+
+    The tree predicts a token's label from a window of its columns and of its neighbours' right
+    labels. Its root splits on the baseline's label, with one scikit-learn tree under each. Every
+    split gives a template: the distinct features on the path to it.
+
+    Parameters
+    ----------
+    baseline : estimator, default=None
+        None means ``MostFrequentLabel("word")``. Inside a `TBLTagger`, the tagger's is used.
+    target : str, default="label"
+        What the templates call the column of labels.
+    tree : DecisionTreeClassifier, default=None
+        None means the entropy criterion, ``min_samples_leaf=10`` and ``max_depth=12``.
+    window : int, default=3
+        How many neighbours the tree sees on each side.
+    max_size : int, default=5
+        The most tests in a template, with that of the token's own label.
+    max_templates : int, default=150
+        Keep this many templates, those whose splits gain the most information.
+    max_features : float, default=1.0
+        The share of the window's features, drawn at random, that the tree may use.
+    random_state : int, RandomState or None, default=0
+
+    Attributes
+    ----------
+    templates_ : list of Template
+        The shortest first.
+    """
+
+    _defaults: ClassVar = {"baseline": MostFrequentLabel, "tree": entropy_tree}
+
+    def __init__(
+        self,
+        *,
+        baseline: Any = None,
+        target: str = "label",
+        tree: DecisionTreeClassifier | None = None,
+        window: int = 3,
+        max_size: int = 5,
+        max_templates: int = 150,
+        max_features: float = 1.0,
+        random_state: Any = 0,
+    ) -> None:
+        self.baseline = baseline
+        self.target = target
+        self.tree = tree
+        self.window = window
+        self.max_size = max_size
+        self.max_templates = max_templates
+        self.max_features = max_features
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit the baseline, grow the tree, and keep its templates."""
+        table, baseline = Table.of(X), clone(self._resolved("baseline"))
+        gold = label_column(table, y)
+        baseline.fit(samples_for(baseline, table, X), y)
+        return self._induce(table, predicted_column(baseline, table, X), gold)
+
+    def export_tree(self) -> str:
+        """Draw the tree without its leaves and values, merging equal branches: a line a path."""
+        check_is_fitted(self)
+        return "".join(f"{'|   ' * (len(path) - 1)}{Template(path[-1:])}\n" for path in self.paths_)
+
+    def _induce(self, table: Table, initial: Column, gold: Column) -> Self:
+        check_number(self, "window", 0, MAX_OFFSET, whole=True)
+        check_number(self, "max_size", 1, whole=True)
+        check_number(self, "max_templates", 1, whole=True)
+        check_number(self, "max_features", 0, 1)
+        random, root = check_random_state(self.random_state), (self.target, (0,))
+        sources = {name: table.column(name) for name in table.column_names()} | {self.target: gold}
+        tests = self._draw_tests(list(sources), random)
+        neighbours = {o: table.neighbours(o) for o in range(-self.window, self.window + 1)}
+        gains: dict[tuple[Test, ...], float] = defaultdict(float)
+        for label in np.unique(initial.codes):
+            rows = np.flatnonzero(initial.codes == label)
+            sample = np.sort(random.permutation(rows)[:MAX_ROWS_PER_TREE])
+            columns = {(name, o): sources[name].at(neighbours[o[0]][sample]) for name, o in tests}
+            tree, scale = self._resolved("tree"), len(rows) / len(sample)
+            found = induce_paths(columns, gold.codes[sample], tree, self.max_size - 1, random)
+            for path, gain in found.items():
+                gains[root, *path] += gain * scale
+
+        def in_order(path: tuple[Test, ...]) -> tuple[Test, ...]:
+            return (root, *sorted(path[1:]))
+
+        best = [(root,), *map(in_order, best_templates(gains, self.max_templates - 1))]
+        self.templates_ = [Template(path) for path in sorted(best, key=len)]
+        self.paths_ = sorted({(root,), *gains})
+        return self
+
+    def _draw_tests(self, names: list[str], random: np.random.RandomState) -> list[Test]:
+        offsets = range(-self.window, self.window + 1)
+        tests: list[Test] = [
+            (n, (o,)) for o in offsets for n in names if (n, o) != (self.target, 0)
+        ]
+        count = max(round(self.max_features * len(tests)), 1)
+        return [tests[place] for place in np.sort(random.permutation(len(tests))[:count])]

@@ -1,0 +1,98 @@
+"""Bagged ETL."""
+
+from functools import partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from joblib import Parallel, delayed
+from sklearn.base import clone
+from sklearn.utils import check_random_state
+
+from sklearn_quote._parameters import check_number
+from sklearn_quote._progress import progress
+from sklearn_quote._samples import as_samples
+from sklearn_quote._storage import storable
+from sklearn_quote._table import Column, Table, Vocabulary
+from sklearn_quote.solvers._viterbi import classes_of
+from sklearn_quote.tbl._etl_tagger import ETLTagger
+from sklearn_quote.tbl._labels import ColumnTagger, label_column
+
+
+@storable
+class ETLCommittee(ColumnTagger):
+    """Let many ETL taggers vote, each learned from a bootstrap sample and a share of the features.
+
+    Parameters
+    ----------
+    estimator : ETLTagger, default=None
+        The settings of the members. None means ``ETLTagger(max_templates=60)``.
+    baseline : estimator, default=None
+        If given, it replaces the baseline of `estimator`.
+    n_estimators : int, default=40
+    max_features : float, default=0.8
+        The share of the window's features that each member's tree may use.
+    n_jobs : int, default=None
+        How many members joblib fits at once. It does not change the model.
+    random_state : int, RandomState or None, default=0
+    verbose : bool, default=False
+        Show a progress bar on standard error.
+
+    Attributes
+    ----------
+    estimators_ : list of ETLTagger
+    classes_ : ndarray
+        A tied vote goes to the earliest of them.
+    """
+
+    _defaults: ClassVar = {"estimator": partial(ETLTagger, max_templates=60)}
+
+    def __init__(
+        self,
+        estimator: ETLTagger | None = None,
+        *,
+        baseline: Any = None,
+        n_estimators: int = 40,
+        max_features: float = 0.8,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+        verbose: bool = False,
+    ) -> None:
+        self.estimator = estimator
+        self.baseline = baseline
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit the members."""
+        check_number(self, "n_estimators", 1, whole=True)
+        table, y = Table.of(X), as_samples(y, "y")
+        if len(label_column(table, y).codes) == 0:
+            raise ValueError("there is nothing to learn from: every sample is empty")
+        member = clone(self._resolved("estimator")).set_params(max_features=self.max_features)
+        if self.baseline is not None:
+            member.set_params(baseline=self.baseline)
+        seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators)
+        jobs = (delayed(_fit_member)(member, table, y, seed) for seed in seeds.tolist())
+        members = Parallel(self.n_jobs, return_as="list")(
+            progress(jobs, "Training", self.verbose, self.n_estimators)
+        )
+        self.estimators_, self.classes_ = members, classes_of(y)
+        return self
+
+    def _label(self, table: Table, X: Any) -> Column:
+        numbers = {str(label): number for number, label in enumerate(self.classes_)}
+        votes, rows = np.zeros((table.n_rows, len(numbers) + 1), np.int32), np.arange(table.n_rows)
+        for member in self.estimators_:
+            labels = member._label(table, X)
+            places = np.array([numbers.get(label, -1) for label in labels.vocabulary.values])
+            votes[rows, places[labels.codes]] += 1
+        return Column(votes[:, :-1].argmax(axis=1), Vocabulary(list(numbers)))
+
+
+def _fit_member(member: ETLTagger, table: Table, y: list[Any], seed: int) -> ETLTagger:
+    filled = np.flatnonzero(np.diff(table.offsets))
+    drawn = np.random.RandomState(seed).choice(filled, len(filled))
+    return clone(member).set_params(random_state=seed).fit(table.take(drawn), [y[s] for s in drawn])

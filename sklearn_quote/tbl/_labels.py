@@ -1,0 +1,65 @@
+"""Ragged labels as one column, and back."""
+
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from sklearn_quote._base import RaggedEstimator
+from sklearn_quote._samples import Array, as_samples, check_same_length, ragged, split
+from sklearn_quote._table import Column, Table, Vocabulary
+from sklearn_quote._table.columns import intern
+from sklearn_quote.metrics import token_accuracy
+
+
+def label_column(table: Table, y: Any) -> Column:
+    """Check that y has a label per token, and spell the labels as rules do."""
+    y = as_samples(y, "y")
+    check_same_length(table, y)
+    for number, length in enumerate(np.diff(table.offsets).tolist()):
+        if type(y[number]) is not list:
+            y[number] = as_samples(y[number], f"sample {number}: its y")
+        if len(y[number]) != length:
+            raise ValueError(f"sample {number}: it has {length} tokens and {len(y[number])} labels")
+    try:
+        codes, labels = intern(chain.from_iterable(y))
+    except TypeError as error:
+        raise ValueError(f"labels must be strings or numbers: {error}") from None
+    return Column(codes, Vocabulary([str(label) for label in labels]))
+
+
+class ColumnTagger(RaggedEstimator):
+    """A tagger that works out its labels as a column, which others can take as it is."""
+
+    classes_: Array
+
+    def predict(self, X: Any) -> Array:
+        """Return the list of labels of each sample."""
+        check_is_fitted(self)
+        table = Table.of(X)
+        return self._spread(self._label(table, X), table)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the share of tokens that get the right label."""
+        return token_accuracy(y, self.predict(X), sample_weight)
+
+    def _label(self, table: Table, X: Any) -> Column:
+        raise NotImplementedError
+
+    def _spread(self, labels: Column, table: Table) -> Array:
+        originals = {str(label): label for label in self.classes_}
+        values = ragged(originals.get(label, label) for label in labels.vocabulary.values)
+        return ragged(split(values[labels.codes].tolist(), table.offsets))
+
+
+def predicted_column(tagger: Any, table: Table, X: Any) -> Column:
+    """Predict with any fitted tagger."""
+    if isinstance(tagger, ColumnTagger):
+        return tagger._label(table, X)
+    return label_column(table, tagger.predict(samples_for(tagger, table, X)))
+
+
+def samples_for(tagger: Any, table: Table, X: Any) -> Any:
+    """Give our own estimators the encoded table, and others the samples as they came."""
+    return table if isinstance(tagger, RaggedEstimator) else X

@@ -1,0 +1,140 @@
+"""What TBL and ETL share: a baseline, and a list of rules that correct it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
+
+from sklearn_quote._parameters import check_number
+from sklearn_quote._progress import progress
+from sklearn_quote._samples import Array, as_samples, ragged, split
+from sklearn_quote._table import Column, Table, Vocabulary
+from sklearn_quote.solvers._viterbi import classes_of
+from sklearn_quote.tbl._labels import ColumnTagger, label_column, predicted_column, samples_for
+from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
+from sklearn_quote.tbl._notation import Rule, Template, read_rules, write_rules
+from sklearn_quote.tbl._trainer import Trainer
+from sklearn_quote.tbl._workspace import Workspace
+
+
+class RuleTagger(ColumnTagger):
+    """Learns, applies and explains rules. A subclass supplies the templates."""
+
+    _defaults: ClassVar = {"baseline": MostFrequentLabel}
+    target: str
+    min_score: int
+    max_rules: int | None
+    evolve: bool
+    verbose: bool
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit the baseline, then learn the rule that most reduces its errors, round by round."""
+        check_number(self, "min_score", 1, whole=True)
+        if self.max_rules is not None:
+            check_number(self, "max_rules", 0, whole=True)
+        table, y = Table.of(X), as_samples(y, "y")
+        gold, baseline = label_column(table, y), clone(self._resolved("baseline"))
+        baseline.fit(samples_for(baseline, table, X), y)
+        initial = predicted_column(baseline, table, X)
+        templates = self._make_templates(table, initial, gold)
+        check_columns(templates, [self.target, *table.column_names()])
+
+        space = Workspace(table, initial, self.target, templates, gold.vocabulary.values)
+        answers = space.encode(self.target, gold)
+        stages = [len(template.tests) if self.evolve else 0 for template in templates]
+        groups = (np.flatnonzero(np.equal(stages, stage)).tolist() for stage in sorted(set(stages)))
+        rules = chain.from_iterable(
+            Trainer(space, answers, group).rules(int(self.min_score)) for group in groups
+        )
+        first = islice(rules, self.max_rules)
+        self.rules_ = list(progress(first, "Learning rules", self.verbose, self.max_rules))
+        self.baseline_, self.templates_, self.classes_ = baseline, templates, classes_of(y)
+        self.columns_ = table.column_names()
+        return self
+
+    def staged_predict(self, X: Any) -> Iterator[Array]:
+        """Yield the baseline's labels, and then the labels after each rule."""
+        table, labels, changes = self._trace(X)
+        yield self._spread(labels, table)
+        for tokens, label in changes:
+            labels.codes[tokens] = label
+            yield self._spread(labels, table)
+
+    def staged_score(self, X: Any, y: Any) -> Array:
+        """Return the accuracy of `staged_predict` by number of rules, from 0 up, much faster."""
+        table, labels, changes = self._trace(X)
+        numbers = {label: number for number, label in enumerate(labels.vocabulary.values)}
+        gold = np.array([numbers.get(label, -1) for label in label_column(table, y).tolist()])
+        gains = [np.sum(labels.codes == gold)]
+        for tokens, label in changes:
+            gains.append(
+                np.sum(gold[tokens] == label) - np.sum(gold[tokens] == labels.codes[tokens])
+            )
+            labels.codes[tokens] = label
+        return np.cumsum(gains) / max(table.n_rows, 1)
+
+    def fired_rules(self, X: Any) -> Array:
+        """For each sample and token, list the rules that changed its label, in order."""
+        table, _, changes = self._trace(X)
+        fired: list[list[Rule]] = [[] for _ in range(table.n_rows)]
+        for rule, (tokens, _) in zip(self.rules_, changes, strict=True):
+            for token in tokens.tolist():
+                fired[token].append(rule)
+        return ragged(split(fired, table.offsets))
+
+    def export_rules(self) -> str:
+        """Write the rules as text, one a line with its score, for `load_rules` to read."""
+        check_is_fitted(self)
+        return write_rules(self.rules_)
+
+    def load_rules(self, text: str) -> Self:
+        """Replace the fitted rules by those in `text`. The baseline stays as it is."""
+        check_is_fitted(self)
+        rules = read_rules(text)
+        check_columns(rules, [self.target, *self.columns_])
+        for rule in rules:
+            if rule.target != self.target:
+                raise ValueError(f"the rule '{rule}' must set {self.target!r}, the label column")
+        self.rules_ = rules
+        return self
+
+    def _make_templates(self, table: Table, initial: Column, gold: Column) -> list[Template]:
+        raise NotImplementedError
+
+    def _label(self, table: Table, X: Any) -> Column:
+        space = self._workspace(table, X)
+        space.apply(self.rules_)
+        return _current_labels(space)
+
+    def _trace(self, X: Any) -> tuple[Table, Column, list[tuple[Array, int]]]:
+        """Return the baseline's labels, and the tokens that each rule changed, with its label."""
+        check_is_fitted(self)
+        table = Table.of(X)
+        space = self._workspace(table, X)
+        initial = _current_labels(space)
+        labels = [initial.vocabulary.values.index(rule.label) for rule in self.rules_]
+        return table, initial, list(zip(split(*space.apply(self.rules_)), labels, strict=True))
+
+    def _workspace(self, table: Table, X: Any) -> Workspace:
+        templates = list(dict.fromkeys(rule.template for rule in self.rules_))
+        initial = predicted_column(self.baseline_, table, X)
+        return Workspace(table, initial, self.target, templates, {r.label for r in self.rules_})
+
+
+def check_columns(patterns: Iterable[Template | Rule], columns: list[str]) -> None:
+    """Raise a ValueError that names the first template or rule on a column that is not there."""
+    for pattern in patterns:
+        for column, _ in (pattern.template if isinstance(pattern, Rule) else pattern).tests:
+            if column not in columns:
+                raise ValueError(
+                    f"the {type(pattern).__name__.lower()} '{pattern}' names the column "
+                    f"{column!r}, but there are only {', '.join(columns[:30])}"
+                )
+
+
+def _current_labels(space: Workspace) -> Column:
+    # Code 0 is None, which only the rows between samples have.
+    return Column(space.labels() - 1, Vocabulary(list(map(str, space.values[1 : space.n_labels]))))
