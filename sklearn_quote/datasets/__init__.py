@@ -4,5 +4,14 @@ from sklearn_quote.datasets._brat import read_brat
 from sklearn_quote.datasets._conll import read_conll
 from sklearn_quote.datasets._conllu import read_conllu
 from sklearn_quote.datasets._jsonl import read_jsonl
+from sklearn_quote.datasets._quotrees import read_quotrees
+from sklearn_quote.datasets._word_tags import read_word_tags
 
-__all__ = ["read_brat", "read_conll", "read_conllu", "read_jsonl"]
+__all__ = [
+    "read_brat",
+    "read_conll",
+    "read_conllu",
+    "read_jsonl",
+    "read_quotrees",
+    "read_word_tags",
+]

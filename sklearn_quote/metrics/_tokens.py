@@ -1,5 +1,6 @@
 """Accuracy over sentences of different lengths."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from sklearn_quote._samples import as_samples, check_weights
@@ -25,13 +26,23 @@ def token_accuracy(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float
     >>> token_accuracy([["D", "N", "V"], ["N"]], [["D", "N", "N"], ["N"]])
     0.75
     """
+    right = total = 0.0
+    for labels, guesses, weight in paired_labels(y_true, y_pred, sample_weight):
+        right += weight * sum(label == guess for label, guess in zip(labels, guesses, strict=True))
+        total += weight * len(labels)
+    return float(right / total) if total else 0.0
+
+
+def paired_labels(
+    y_true: Any, y_pred: Any, sample_weight: Any
+) -> Iterator[tuple[list[Any], list[Any], float]]:
+    """Yield each sample's labels, guesses and weight, having checked that they match up."""
     gold, predicted = as_samples(y_true, "y_true"), as_samples(y_pred, "y_pred")
     if len(gold) != len(predicted):
         raise ValueError(
             f"y_true has {len(gold)} samples and y_pred has {len(predicted)}: "
             f"sample {min(len(gold), len(predicted))} has no counterpart"
         )
-    right = total = 0.0
     for number, weight in enumerate(check_weights(sample_weight, len(gold))):
         labels = as_samples(gold[number], f"sample {number} of y_true")
         guesses = as_samples(predicted[number], f"sample {number} of y_pred")
@@ -39,6 +50,4 @@ def token_accuracy(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float
             raise ValueError(
                 f"sample {number}: y_true has {len(labels)} labels and y_pred has {len(guesses)}"
             )
-        right += weight * sum(label == guess for label, guess in zip(labels, guesses, strict=True))
-        total += weight * len(labels)
-    return float(right / total) if total else 0.0
+        yield labels, guesses, float(weight)
