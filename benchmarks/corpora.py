@@ -1,10 +1,12 @@
 """Where the corpora are: in ../shared/corpora, or in the folder that CORPORA names."""
 
 import os
+import tempfile
+import zipfile
 from pathlib import Path
 from typing import Any
 
-from sklearn_quote.datasets import read_brat, read_jsonl
+from sklearn_quote.datasets import read_brat, read_conll, read_jsonl, read_word_tags
 
 FOLDER = Path(os.environ.get("CORPORA", Path(__file__).resolve().parents[2] / "shared/corpora"))
 QUOTATION_CORPORA = {"en": "PolNeAR", "pt": "bosque-quotes"}
@@ -21,3 +23,30 @@ def quotations(language: str, part: str) -> Samples:
 
 def treebank(language: str, part: str) -> Path:
     return FOLDER / "ud" / f"{TREEBANKS[language]}-{part}.conllu.gz"
+
+
+def chunking(part: str) -> Samples:
+    """Read the "train" or "test" part of CoNLL-2000."""
+    return read_conll(FOLDER / "conll2000" / f"{part}.txt")
+
+
+def entities(part: str) -> Samples:
+    """Read the "train", "testa" or "testb" part of CoNLL-2002's Spanish."""
+    return read_conll(FOLDER / "conll2002" / f"esp.{part}")
+
+
+def mac_morpho() -> tuple[Samples, Samples]:
+    """Read Mac-Morpho's training and test samples. Every tenth file by name is held out."""
+    train: Samples = ([], [])
+    test: Samples = ([], [])
+    with (
+        zipfile.ZipFile(FOLDER / "mac_morpho.zip") as archive,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        names = sorted(name for name in archive.namelist() if name.endswith(".txt"))
+        for number, name in enumerate(names, 1):
+            X, y = read_word_tags(archive.extract(name, folder), encoding="latin-1")
+            part = train if number % 10 else test
+            part[0].extend(X)
+            part[1].extend(y)
+    return train, test

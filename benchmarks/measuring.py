@@ -1,12 +1,14 @@
 """Timing, memory and tables, shared by the benchmarks."""
 
+import gc
 import multiprocessing
 import os
 import resource
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
 
@@ -32,6 +34,30 @@ def isolated(function: Callable[..., Result], *arguments: Any) -> Result:
 def peak_megabytes() -> float:
     """The most memory that this process has held, on Linux."""
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+class Cost(NamedTuple):
+    """Seconds, the megabytes added to what the process held before, and its whole peak."""
+
+    seconds: float
+    growth: float
+    peak: float
+
+
+def measured(work: Callable[[], Result]) -> tuple[Result, Cost]:
+    """Return the result and its cost, on Linux. Call it in an `isolated` process."""
+    gc.collect()
+    earlier_peak = peak_megabytes()
+    # Lowers the recorded peak to the present level, so that loading hides no growth.
+    Path("/proc/self/clear_refs").write_text("5")
+    level = _high_water_megabytes()
+    result, seconds = timed(work)
+    peak = _high_water_megabytes()
+    return result, Cost(seconds, peak - level, max(peak, earlier_peak))
+
+
+def _high_water_megabytes() -> float:
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
