@@ -11,9 +11,10 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score, learning_curve
 from sklearn.utils import estimator_checks
+from sklearn.utils.validation import check_is_fitted
 
 import sklearn_quote
-from sklearn_quote import load_model, save_model
+from sklearn_quote import EntropyGuidedTemplates, TBLTagger, load_model, save_model
 from tests.contract_cases import CASES
 
 SIZES = {
@@ -63,6 +64,9 @@ def training_data(case):
 
 
 def outputs(estimator, X):
+    if isinstance(estimator, EntropyGuidedTemplates):
+        check_is_fitted(estimator)
+        estimator = TBLTagger(estimator.templates_).fit(*training_data(CASES["entropy-templates"]))
     method = estimator.predict if hasattr(estimator, "predict") else estimator.transform
     return list(method(X))
 
@@ -186,7 +190,7 @@ def test_cross_validation_scores_and_predicts(case, sizes):
 @each_shape
 def test_grid_search_in_two_processes(case, sizes):
     X, y = case.task.make(sizes)
-    grid = {f"it__{key}": values for key, values in case.grid.items()}
+    grid = case.pipeline_grid()
     search = GridSearchCV(case.pipeline(), grid, cv=2, n_jobs=2, error_score="raise").fit(X, y)
     assert 0 < search.best_score_ <= 1
     assert search.predict(X).shape == (len(X),)
