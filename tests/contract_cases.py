@@ -42,13 +42,24 @@ class Case:
     def is_transformer(self):
         return not hasattr(self.estimator, "predict")
 
+    @property
+    def is_inducer(self):
+        """It only has `fit`, and predicts as the templates of a TBLTagger."""
+        return isinstance(self.estimator, sq.EntropyGuidedTemplates)
+
     def new(self):
         return clone(self.estimator)
 
     def pipeline(self):
         """The estimator as the step "it" of a Pipeline that predicts."""
+        if self.is_inducer:
+            return Pipeline([("it", sq.TBLTagger(templates=self.new()))])
         learner = [("learner", sq.StructuredPerceptron())] if self.is_transformer else []
         return Pipeline([("it", self.new()), *learner])
+
+    def pipeline_grid(self):
+        prefix = "it__templates__" if self.is_inducer else "it__"
+        return {prefix + key: values for key, values in self.grid.items()}
 
     def predictor(self):
         return self.pipeline() if self.is_transformer else self.new()
@@ -62,6 +73,11 @@ CASES = {
     ),
     "token-features": Case(sq.TokenFeatures(), TAGGING, {"window": [0, 1]}, needs_fit=False),
     "entropy-features": Case(sq.EntropyGuidedFeatures(), TAGGING, {"tree__max_depth": [1, 3]}),
+    "most-frequent": Case(sq.MostFrequentLabel(), TAGGING, {"column": ["word", "pos"]}),
+    "tbl": Case(sq.TBLTagger(), TAGGING, {"min_score": [1, 3]}),
+    "entropy-templates": Case(sq.EntropyGuidedTemplates(), TAGGING, {"window": [1, 2]}),
+    "etl": Case(sq.ETLTagger(), TAGGING, {"tree__min_samples_leaf": [1, 5]}),
+    "committee": Case(sq.ETLCommittee(n_estimators=3), TAGGING, {"estimator__window": [1, 2]}),
     "perceptron-extractor": Case(
         sq.PerceptronQuoteExtractor(language="en"), QUOTING, {"perceptron__max_iter": [2, 5]}
     ),
