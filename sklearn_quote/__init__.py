@@ -6,6 +6,7 @@ from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeature
 from sklearn_quote.features._token_features import TokenFeatures
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._bundled import load_extractor
+from sklearn_quote.quotes._etl_extractor import ETLQuoteExtractor
 from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
 from sklearn_quote.quotes._rule_extractor import RuleQuoteExtractor
 from sklearn_quote.tbl._entropy_guided_templates import EntropyGuidedTemplates
@@ -16,6 +17,7 @@ from sklearn_quote.tbl._tbl_tagger import TBLTagger
 
 __all__ = [
     "ETLCommittee",
+    "ETLQuoteExtractor",
     "ETLTagger",
     "EntropyGuidedFeatures",
     "EntropyGuidedTemplates",

@@ -81,6 +81,7 @@ CASES = {
     "perceptron-extractor": Case(
         sq.PerceptronQuoteExtractor(language="en"), QUOTING, {"perceptron__max_iter": [2, 5]}
     ),
+    "etl-extractor": Case(sq.ETLQuoteExtractor(language="en"), QUOTING, {"etl__min_score": [2, 3]}),
     "rule-extractor": Case(
         sq.RuleQuoteExtractor(language="en"),
         QUOTING,

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import Counter
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,11 @@ from sklearn_quote.datasets._lines import bad_line, read_lines
 from sklearn_quote.text import recognise_language
 
 
+class Learner(StrEnum):
+    PERCEPTRON = "perceptron"
+    ETL = "etl"
+
+
 def train(
     corpus: CorpusArgument,
     output: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the model.")],
@@ -25,6 +31,9 @@ def train(
             help="The corpus's language: any code. Without it, en or pt is recognised.",
         ),
     ] = None,
+    learner: Annotated[
+        Learner, typer.Option(help="The perceptron is more accurate; etl learns readable rules.")
+    ] = Learner.PERCEPTRON,
     speech_verbs: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Words that report speech, such as said, one a line."),
@@ -36,7 +45,11 @@ def train(
     X, y = read_corpus(corpus)
     language = language.lower() if language else _commonest_language(X)
     tell(f"Training for language {language}; articles: {len(X)}, quotations: {sum(map(len, y))}.")
-    extractor = sklearn_quote.PerceptronQuoteExtractor(
+    extractors = {
+        Learner.PERCEPTRON: sklearn_quote.PerceptronQuoteExtractor,
+        Learner.ETL: sklearn_quote.ETLQuoteExtractor,
+    }
+    extractor = extractors[learner](
         language=language, speech_verbs=verbs, random_state=0, verbose=sys.stderr.isatty()
     )
     sklearn_quote.save_model(extractor.fit(X, y), output)

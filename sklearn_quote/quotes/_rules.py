@@ -1,6 +1,6 @@
 """Hand-written rules that read quotations from marks, speech verbs and punctuation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +12,17 @@ MAX_SOURCE_WORDS = 8
 MAX_WORDS_TO_CONTENT = 6
 MIN_WORDS_WITHOUT_CUE = 3
 Span = tuple[int, int]
+
+
+def first_come(proposals: Iterable[Reading], n_words: int) -> list[Reading]:
+    """Keep each reading whose content overlaps none that was kept before it."""
+    is_taken, found = np.zeros(n_words, dtype=bool), []
+    for reading in proposals:
+        start, end = reading.content[0][0], reading.content[-1][1]
+        if not is_taken[start:end].any():
+            is_taken[start:end] = True
+            found.append(reading)
+    return found
 
 
 class Rules:
@@ -28,13 +39,15 @@ class Rules:
         self.may_report &= ~words.is_quoted
 
     def readings(self) -> list[Reading]:
-        is_taken, found = np.zeros(len(self.words), dtype=bool), []
-        for reading in self._proposals():
-            start, end = reading.content[0][0], reading.content[-1][1]
-            if not is_taken[start:end].any():
-                is_taken[start:end] = True
-                found.append(reading)
-        return found
+        return first_come(self._proposals(), len(self.words))
+
+    def quoted_sentences(self) -> Iterator[Reading]:
+        """Read each stretch that is whole sentences as a quotation with no cue."""
+        for start, end in self.words.stretches.tolist():
+            is_whole = self.words.sentences.start[start] == start or ":" in self.before[start]
+            is_whole &= self.words.sentences.end[end - 1] == end
+            if is_whole and end - start >= MIN_WORDS_WITHOUT_CUE:
+                yield Reading(((start, end),))
 
     def _proposals(self) -> Iterator[Reading]:
         for start, end in pairwise(self.words.sentences.offsets.tolist()):
@@ -43,11 +56,7 @@ class Rules:
                 if (reading := rule(cue, start, end)) and reading.content:
                     yield reading
                     break
-        for start, end in self.words.stretches.tolist():
-            is_whole = self.words.sentences.start[start] == start or ":" in self.before[start]
-            is_whole &= self.words.sentences.end[end - 1] == end
-            if is_whole and end - start >= MIN_WORDS_WITHOUT_CUE:
-                yield Reading(((start, end),))
+        yield from self.quoted_sentences()
 
     def _by_preposition(self, cue: int, start: int, end: int) -> Reading | None:
         """According to X, ..."""

@@ -38,6 +38,20 @@ def test_a_model_for_a_new_language_is_trained_and_scored(run):
     assert figures(result.out, "whole") == [100, 100, 100, 12]
 
 
+@pytest.mark.parametrize(
+    ("option", "kind"),
+    [
+        ("", sklearn_quote.PerceptronQuoteExtractor),
+        ("--learner etl", sklearn_quote.ETLQuoteExtractor),
+    ],
+)
+def test_the_learner_is_chosen(run, option, kind):
+    save_corpus("said")
+    assert run(f"train corpus.jsonl --output en.model {option}").status == 0
+    assert type(sklearn_quote.load_extractor("en.model")) is kind
+    assert figures(run("evaluate corpus.jsonl --model en.model").out, "whole")[2] == 100
+
+
 def test_the_language_of_a_corpus_is_recognised(run):
     save_corpus("said")
     assert "language en" in run("train corpus.jsonl --output en.model").err

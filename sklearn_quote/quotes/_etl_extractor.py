@@ -1,0 +1,135 @@
+"""The quotation extractor that learns readable rules."""
+
+from itertools import chain, compress
+from typing import Any, ClassVar, Self
+
+from sklearn.base import clone
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from sklearn_quote._progress import progress
+from sklearn_quote._quotation import check_articles, check_quotations
+from sklearn_quote._storage import storable
+from sklearn_quote.quotes._bundled import bundled_grammar
+from sklearn_quote.quotes._cues import gold_anchors
+from sklearn_quote.quotes._etl_stages import CueStage, WindowStages
+from sklearn_quote.quotes._extractor import QuoteExtractor
+from sklearn_quote.quotes._guesses import CueRules
+from sklearn_quote.quotes._readings import Reading, gold_readings
+from sklearn_quote.quotes._rules import first_come
+from sklearn_quote.quotes._words import Words
+from sklearn_quote.tbl._etl_tagger import ETLTagger
+from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
+
+
+def _default_etl() -> ETLTagger:
+    etl = ETLTagger(window=0, max_size=8, max_templates=200, min_score=3)
+    return etl.set_params(tree__max_depth=20, tree__min_samples_leaf=5)
+
+
+@storable
+class ETLQuoteExtractor(QuoteExtractor):
+    """Find quotations and their authors with readable rules that correct `RuleQuoteExtractor`.
+
+    Three taggers run in turn. The first finds cues, the second the first and last words of each
+    cue's content, and the third its author. Quoted sentences that no cue claims are quotations
+    with no author.
+
+    A sample of X is an article, as a string, and a sample of y is a list of `Quotation`.
+
+    Parameters
+    ----------
+    language : str, default="en"
+        "en" and "pt" bring word lists and a part-of-speech tagger. Any other code learns from
+        the corpus alone.
+    speech_verbs : list of str, default=None
+        Forms of speech verbs, beyond those that the language lists.
+    etl : ETLTagger, default=None
+        The settings of every stage, as in ``etl__min_score``, but for its `baseline` and
+        `random_state`. None means ``window=0``, ``max_size=8``, ``max_templates=200``,
+        ``min_score=3``, and a tree of depth 20 with at least 5 words in a leaf.
+    random_state : int, RandomState or None, default=0
+        Seeds the trees.
+    verbose : bool, default=False
+        Show a progress bar on standard error.
+
+    Attributes
+    ----------
+    stages_ : dict of str to ETLTagger
+        The fitted taggers of "cues", "boundaries" and "authors", each with its `rules_`.
+
+    Examples
+    --------
+    >>> from sklearn_quote import Quotation
+    >>> X = ["The mayor said the bridge is safe."]
+    >>> y = [[Quotation(content=[(15, 33)], cue=[(10, 14)], source=[(0, 9)])]]
+    >>> extractor = ETLQuoteExtractor(language="en").fit(X, y)
+    >>> extractor.predict(["The judge said the law is clear."])[0][0].content_text
+    'the law is clear'
+    """
+
+    _defaults: ClassVar = {"etl": _default_etl}
+
+    def __init__(
+        self,
+        language: str = "en",
+        *,
+        speech_verbs: list[str] | None = None,
+        etl: ETLTagger | None = None,
+        random_state: Any = 0,
+        verbose: bool = False,
+    ) -> None:
+        self.language = language
+        self.speech_verbs = speech_verbs
+        self.etl = etl
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from articles and their quotations: the outermost only, and those with a cue."""
+        texts, language = check_articles(X), self._load_language()
+        y, grammar = check_quotations(texts, y), bundled_grammar(language.code)
+        words = Words(texts, language, grammar)
+        gold = gold_readings(words, y)
+        if not gold:
+            raise ValueError("there is nothing to learn from: no article has a quotation")
+        anchors = gold_anchors(words, gold)
+        gold, anchors = list(compress(gold, anchors >= 0)), anchors[anchors >= 0]
+        if not gold:
+            raise ValueError("there is nothing to learn from: ETL needs quotations with a cue")
+
+        rules = CueRules(words)
+        cues, windows = CueStage(rules), WindowStages(rules, anchors)
+        contents = [reading.content for reading in gold]
+        lessons = [
+            ("cues", cues.table, cues.labels(anchors)),
+            ("boundaries", windows.boundary_table(), windows.boundary_labels(gold)),
+            ("authors", windows.author_table(contents), windows.author_labels(gold)),
+        ]
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        etl = clone(self._resolved("etl"))
+        etl.set_params(baseline=MostFrequentLabel("rule"), random_state=seed)
+        self.stages_ = {
+            name: clone(etl).fit(table, labels)
+            for name, table, labels in progress(lessons, "Training", self.verbose)
+        }
+        self.language_, self.grammar_ = language, grammar
+        return self
+
+    def _words(self, texts: list[str]) -> Words:
+        check_is_fitted(self)
+        return Words(texts, self.language_, self.grammar_)
+
+    def _read(self, words: Words) -> list[Reading]:
+        rules = CueRules(words)
+        return first_come(chain(self._read_cues(rules), rules.quoted_sentences()), len(words))
+
+    def _read_cues(self, rules: CueRules) -> list[Reading]:
+        cues = CueStage(rules)
+        anchors = cues.anchors(self.stages_["cues"].predict(cues.table))
+        if len(anchors) == 0:
+            return []
+        windows = WindowStages(rules, anchors)
+        contents = windows.contents(self.stages_["boundaries"].predict(windows.boundary_table()))
+        authors = self.stages_["authors"].predict(windows.author_table(contents))
+        return windows.readings(contents, authors)
