@@ -12,7 +12,7 @@ from typing import Any
 
 from benchmarks import corpora
 from benchmarks.measuring import isolated, peak_megabytes, print_table, timed
-from sklearn_quote import PerceptronQuoteExtractor, RuleQuoteExtractor, load_extractor
+from sklearn_quote import PerceptronQuoteExtractor, load_extractor
 from sklearn_quote.metrics import quotation_scores
 
 MEASURES = ("whole", "content", "direct")
@@ -32,11 +32,10 @@ def f1_on_dev(extractor: Any, language: str) -> list[float]:
 
 def accuracy() -> None:
     rows = (
-        [corpus, name, *f1_on_dev(make(language), language)]
+        [corpus, *f1_on_dev(load_extractor(language), language)]
         for language, corpus in corpora.QUOTATION_CORPORA.items()
-        for name, make in (("rules", RuleQuoteExtractor), ("bundled model", load_extractor))
     )
-    print_table(["Development split", "Extractor", *MEASURES], rows)
+    print_table(["Bundled model, on the development split of", *MEASURES], rows)
 
 
 def words_per_second() -> tuple[float, float]:
