@@ -55,6 +55,20 @@ def store(_: Any, array: Any, position: Any, lanes: Any) -> Any:
 
 
 @_intrinsic
+def prefetch(_: Any, array: Any, position: Any) -> Any:
+    """Ask for memory that will soon be read. Any position is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        array = context.make_array(signature.args[0])(context, builder, values[0])
+        address = builder.bitcast(builder.gep(array.data, [values[1]]), ir.IntType(8).as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, _INT(0), _INT(3), _INT(1)])
+
+    return types.void(array, types.int64), generate
+
+
+@_intrinsic
 def spread(_: Any, number: Any) -> Any:
     """Put one number in every lane."""
 

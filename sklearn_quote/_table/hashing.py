@@ -10,12 +10,14 @@ from collections.abc import Iterable
 import numpy as np
 from numba import njit
 
+from sklearn_quote._lanes import prefetch
 from sklearn_quote._samples import Array
 
 BASE = np.uint64(0x100000001B3)
 SCATTER = np.uint64(0x9E3779B97F4A7C15)
 END = 0xFF  # no UTF-8 text holds this byte
 ONE = np.uint64(1)
+AHEAD = 16  # how many keys early a slot is fetched, so that cache misses overlap
 
 
 def pack(strings: Iterable[str]) -> Array:
@@ -57,13 +59,18 @@ def append_values(keys: Array, separator: int, codes: Array, hashes: Array) -> N
 
 
 @njit(cache=True, nogil=True, inline="always")
+def home_of(slots: Array, key: np.uint64) -> int:
+    """The slot where the search for `key` starts."""
+    return int(np.int64((key * SCATTER) >> np.uint64(32)) & (len(slots) - 1))
+
+
+@njit(cache=True, nogil=True, inline="always")
 def slot_of(slots: Array, key: np.uint64) -> int:
     """Probe for the slot that holds `key`, or for the free one where it belongs."""
-    mask = len(slots) - 1
-    slot = np.int64((key * SCATTER) >> np.uint64(32)) & mask
+    slot, mask = home_of(slots, key), len(slots) - 1
     while slots[slot, 1] != 0 and slots[slot, 0] != key:
         slot = (slot + 1) & mask
-    return int(slot)
+    return slot
 
 
 @njit(cache=True, nogil=True)
@@ -95,6 +102,7 @@ def find(slots: Array, keys: Array) -> Array:
     """Give each key its position in the table, or -1."""
     positions = np.empty(len(keys), dtype=np.int32)
     for row in range(len(keys)):
+        prefetch(slots, 2 * home_of(slots, keys[min(row + AHEAD, len(keys) - 1)]))
         positions[row] = np.int64(slots[slot_of(slots, keys[row]), 1]) - 1
     return positions
 

@@ -1,22 +1,24 @@
 """Rule templates chosen by a decision tree."""
 
+import math
 from collections import defaultdict
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from sklearn_quote._base import RaggedEstimator
 from sklearn_quote._parameters import check_number
+from sklearn_quote._samples import as_samples
 from sklearn_quote._storage import storable
 from sklearn_quote._table import Column, Table
 from sklearn_quote.features._induction import best_templates, entropy_tree, induce_paths
-from sklearn_quote.tbl._labels import label_column, predicted_column, samples_for
+from sklearn_quote.tbl._labels import label_column, predicted_column
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
 from sklearn_quote.tbl._notation import MAX_OFFSET, Template, Test
+from sklearn_quote.tbl._start import fit_baseline
 
 # A label's tree sees a sample of its tokens; the gains are scaled back up.
 MAX_ROWS_PER_TREE = 30_000
@@ -45,7 +47,9 @@ class EntropyGuidedTemplates(RaggedEstimator):
     max_templates : int, default=150
         Keep this many templates, those whose splits gain the most information.
     max_features : float, default=1.0
-        The share of the window's features, drawn at random, that the tree may use.
+        The share of the neighbours' features, drawn at random, that the tree may use.
+    subsample : float, default=1.0
+        The share of those best templates, drawn at random, that is kept.
     random_state : int, RandomState or None, default=0
 
     Attributes
@@ -66,6 +70,7 @@ class EntropyGuidedTemplates(RaggedEstimator):
         max_size: int = 5,
         max_templates: int = 150,
         max_features: float = 1.0,
+        subsample: float = 1.0,
         random_state: Any = 0,
     ) -> None:
         self.baseline = baseline
@@ -75,13 +80,16 @@ class EntropyGuidedTemplates(RaggedEstimator):
         self.max_size = max_size
         self.max_templates = max_templates
         self.max_features = max_features
+        self.subsample = subsample
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit the baseline, grow the tree, and keep its templates."""
-        table, baseline = Table.of(X), clone(self._resolved("baseline"))
-        gold = label_column(table, y)
-        baseline.fit(samples_for(baseline, table, X), y)
+        table, y = Table.of(X), as_samples(y, "y")
+        gold, baseline = (
+            label_column(table, y),
+            fit_baseline(self._resolved("baseline"), table, X, y),
+        )
         return self._induce(table, predicted_column(baseline, table, X), gold)
 
     def export_tree(self) -> str:
@@ -94,10 +102,13 @@ class EntropyGuidedTemplates(RaggedEstimator):
         check_number(self, "max_size", 1, whole=True)
         check_number(self, "max_templates", 1, whole=True)
         check_number(self, "max_features", 0, 1)
+        check_number(self, "subsample", 0, 1)
         random, root = check_random_state(self.random_state), (self.target, (0,))
         sources = {name: table.column(name) for name in table.column_names()} | {self.target: gold}
-        tests = self._draw_tests(list(sources), random)
         neighbours = {o: table.neighbours(o) for o in range(-self.window, self.window + 1)}
+        around = [(name, (offset,)) for offset in neighbours if offset for name in sources]
+        tests: list[Test] = [(name, (0,)) for name in sources if name != self.target]
+        tests += _drawn(around, self.max_features, random)
         gains: dict[tuple[Test, ...], float] = defaultdict(float)
         for label in np.unique(initial.codes):
             rows = np.flatnonzero(initial.codes == label)
@@ -111,15 +122,13 @@ class EntropyGuidedTemplates(RaggedEstimator):
         def in_order(path: tuple[Test, ...]) -> tuple[Test, ...]:
             return (root, *sorted(path[1:]))
 
-        best = [(root,), *map(in_order, best_templates(gains, self.max_templates - 1))]
+        best = best_templates(gains, self.max_templates - 1)
+        best = [(root,), *map(in_order, _drawn(best, self.subsample, random))]
         self.templates_ = [Template(path) for path in sorted(best, key=len)]
         self.paths_ = sorted({(root,), *gains})
         return self
 
-    def _draw_tests(self, names: list[str], random: np.random.RandomState) -> list[Test]:
-        offsets = range(-self.window, self.window + 1)
-        tests: list[Test] = [
-            (n, (o,)) for o in offsets for n in names if (n, o) != (self.target, 0)
-        ]
-        count = max(round(self.max_features * len(tests)), 1)
-        return [tests[place] for place in np.sort(random.permutation(len(tests))[:count])]
+
+def _drawn(choices: list[Any], share: float, random: np.random.RandomState) -> list[Any]:
+    count = math.ceil(share * len(choices))
+    return [choices[place] for place in np.sort(random.permutation(len(choices))[:count])]

@@ -1,5 +1,6 @@
 """Bagged ETL."""
 
+import math
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -20,17 +21,22 @@ from sklearn_quote.tbl._labels import ColumnTagger, label_column
 
 @storable
 class ETLCommittee(ColumnTagger):
-    """Let many ETL taggers vote, each learned from a bootstrap sample and a share of the features.
+    """Let many ETL taggers vote, each learned from its own draw of samples and features.
 
     Parameters
     ----------
     estimator : ETLTagger, default=None
-        The settings of the members. None means ``ETLTagger(max_templates=60)``.
+        The settings of the members. None means
+        ``ETLTagger(max_templates=300, subsample=0.2, min_score=1)``: members that differ and
+        overfit make the best votes.
     baseline : estimator, default=None
         If given, it replaces the baseline of `estimator`.
     n_estimators : int, default=40
-    max_features : float, default=0.8
-        The share of the window's features that each member's tree may use.
+    max_samples : float, default=0.8
+        The share of the samples that each member learns from. They are drawn without
+        replacement, since a repeated sample would double the scores of rules that fit it alone.
+    max_features : float, default=0.9
+        The share of the neighbours' features that each member's tree may use.
     n_jobs : int, default=None
         How many members joblib fits at once. It does not change the model.
     random_state : int, RandomState or None, default=0
@@ -44,7 +50,9 @@ class ETLCommittee(ColumnTagger):
         A tied vote goes to the earliest of them.
     """
 
-    _defaults: ClassVar = {"estimator": partial(ETLTagger, max_templates=60)}
+    _defaults: ClassVar = {
+        "estimator": partial(ETLTagger, max_templates=300, subsample=0.2, min_score=1)
+    }
 
     def __init__(
         self,
@@ -52,7 +60,8 @@ class ETLCommittee(ColumnTagger):
         *,
         baseline: Any = None,
         n_estimators: int = 40,
-        max_features: float = 0.8,
+        max_samples: float = 0.8,
+        max_features: float = 0.9,
         n_jobs: int | None = None,
         random_state: Any = 0,
         verbose: bool = False,
@@ -60,6 +69,7 @@ class ETLCommittee(ColumnTagger):
         self.estimator = estimator
         self.baseline = baseline
         self.n_estimators = n_estimators
+        self.max_samples = max_samples
         self.max_features = max_features
         self.n_jobs = n_jobs
         self.random_state = random_state
@@ -68,6 +78,7 @@ class ETLCommittee(ColumnTagger):
     def fit(self, X: Any, y: Any) -> Self:
         """Fit the members."""
         check_number(self, "n_estimators", 1, whole=True)
+        check_number(self, "max_samples", 0, 1)
         table, y = Table.of(X), as_samples(y, "y")
         if len(label_column(table, y).codes) == 0:
             raise ValueError("there is nothing to learn from: every sample is empty")
@@ -75,10 +86,8 @@ class ETLCommittee(ColumnTagger):
         if self.baseline is not None:
             member.set_params(baseline=self.baseline)
         seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators)
-        jobs = (delayed(_fit_member)(member, table, y, seed) for seed in seeds.tolist())
-        members = Parallel(self.n_jobs, return_as="list")(
-            progress(jobs, "Training", self.verbose, self.n_estimators)
-        )
+        jobs = (delayed(_fit_member)(member, table, y, self.max_samples, s) for s in seeds.tolist())
+        members = Parallel(self.n_jobs)(progress(jobs, "Training", self.verbose, self.n_estimators))
         self.estimators_, self.classes_ = members, classes_of(y)
         return self
 
@@ -92,7 +101,10 @@ class ETLCommittee(ColumnTagger):
         return Column(votes[:, :-1].argmax(axis=1), Vocabulary(list(numbers)))
 
 
-def _fit_member(member: ETLTagger, table: Table, y: list[Any], seed: int) -> ETLTagger:
+def _fit_member(
+    member: ETLTagger, table: Table, y: list[Any], share: float, seed: int
+) -> ETLTagger:
     filled = np.flatnonzero(np.diff(table.offsets))
-    drawn = np.random.RandomState(seed).choice(filled, len(filled))
+    count = max(math.ceil(share * len(filled)), 1)
+    drawn = np.sort(np.random.RandomState(seed).choice(filled, count, replace=False))
     return clone(member).set_params(random_state=seed).fit(table.take(drawn), [y[s] for s in drawn])

@@ -15,11 +15,14 @@ from sklearn_quote.tbl._rule_tagger import RuleTagger
 class ETLTagger(RuleTagger):
     """Learn readable rules, as `TBLTagger` does, from templates that a decision tree chooses.
 
+    With the default baseline, rules can also test three columns made from the word: its `shape`,
+    its three-letter `suffix`, and `seen_as`, its one or two usual labels (``?`` if it is new).
+
     Parameters
     ----------
-    baseline, target, min_score, max_rules, evolve, verbose
-        As for `TBLTagger`.
-    tree, window, max_size, max_templates, max_features, random_state
+    baseline, target, cv, min_score, max_rules, evolve, verbose
+        As for `TBLTagger`, except that `cv` is "auto" by default.
+    tree, window, max_size, max_templates, max_features, subsample, random_state
         As for `EntropyGuidedTemplates`.
 
     Attributes
@@ -39,6 +42,7 @@ class ETLTagger(RuleTagger):
     """
 
     _defaults: ClassVar = EntropyGuidedTemplates._defaults
+    _with_clues = True
 
     def __init__(
         self,
@@ -50,6 +54,8 @@ class ETLTagger(RuleTagger):
         max_size: int = 5,
         max_templates: int = 150,
         max_features: float = 1.0,
+        subsample: float = 1.0,
+        cv: int | str | None = "auto",
         min_score: int = 2,
         max_rules: int | None = None,
         evolve: bool = False,
@@ -63,6 +69,8 @@ class ETLTagger(RuleTagger):
         self.max_size = max_size
         self.max_templates = max_templates
         self.max_features = max_features
+        self.subsample = subsample
+        self.cv = cv
         self.min_score = min_score
         self.max_rules = max_rules
         self.evolve = evolve

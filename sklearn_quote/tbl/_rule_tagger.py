@@ -5,7 +5,6 @@ from itertools import chain, islice
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from sklearn_quote._parameters import check_number
@@ -13,18 +12,24 @@ from sklearn_quote._progress import progress
 from sklearn_quote._samples import Array, as_samples, ragged, split
 from sklearn_quote._table import Column, Table, Vocabulary
 from sklearn_quote.solvers._viterbi import classes_of
-from sklearn_quote.tbl._labels import ColumnTagger, label_column, predicted_column, samples_for
+from sklearn_quote.tbl._labels import ColumnTagger, label_column
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
 from sklearn_quote.tbl._notation import Rule, Template, read_rules, write_rules
+from sklearn_quote.tbl._start import Start, cross_fitted_start, fit_baseline, start_from
 from sklearn_quote.tbl._trainer import Trainer
 from sklearn_quote.tbl._workspace import Workspace
+
+AUTO_FOLDS = 10
+MIN_TOKENS_FOR_FOLDS = 10_000
 
 
 class RuleTagger(ColumnTagger):
     """Learns, applies and explains rules. A subclass supplies the templates."""
 
     _defaults: ClassVar = {"baseline": MostFrequentLabel}
+    _with_clues: ClassVar[bool] = False
     target: str
+    cv: int | str | None
     min_score: int
     max_rules: int | None
     evolve: bool
@@ -36,9 +41,12 @@ class RuleTagger(ColumnTagger):
         if self.max_rules is not None:
             check_number(self, "max_rules", 0, whole=True)
         table, y = Table.of(X), as_samples(y, "y")
-        gold, baseline = label_column(table, y), clone(self._resolved("baseline"))
-        baseline.fit(samples_for(baseline, table, X), y)
-        initial = predicted_column(baseline, table, X)
+        gold, baseline = (
+            label_column(table, y),
+            fit_baseline(self._resolved("baseline"), table, X, y),
+        )
+        start = self._training_start(baseline, table, X, y)
+        table, initial = start.added_to(table), start.labels
         templates = self._make_templates(table, initial, gold)
         check_columns(templates, [self.target, *table.column_names()])
 
@@ -101,6 +109,19 @@ class RuleTagger(ColumnTagger):
         self.rules_ = rules
         return self
 
+    def _training_start(self, baseline: Any, table: Table, X: Any, y: list[Any]) -> Start:
+        folds: Any = self.cv
+        if folds == "auto":
+            is_large = table.n_rows >= MIN_TOKENS_FOR_FOLDS
+            is_divisible = np.count_nonzero(np.diff(table.offsets)) >= AUTO_FOLDS
+            folds = AUTO_FOLDS if is_large and is_divisible else None
+        elif folds is not None:
+            check_number(self, "cv", 2, whole=True)
+        if folds is None:
+            return start_from(baseline, table, X, self._with_clues)
+        samples = table if X is table else as_samples(X, "X")
+        return cross_fitted_start(baseline, table, samples, y, self._with_clues, folds)
+
     def _make_templates(self, table: Table, initial: Column, gold: Column) -> list[Template]:
         raise NotImplementedError
 
@@ -120,8 +141,9 @@ class RuleTagger(ColumnTagger):
 
     def _workspace(self, table: Table, X: Any) -> Workspace:
         templates = list(dict.fromkeys(rule.template for rule in self.rules_))
-        initial = predicted_column(self.baseline_, table, X)
-        return Workspace(table, initial, self.target, templates, {r.label for r in self.rules_})
+        start = start_from(self.baseline_, table, X, self._with_clues)
+        labels = {rule.label for rule in self.rules_}
+        return Workspace(start.added_to(table), start.labels, self.target, templates, labels)
 
 
 def check_columns(patterns: Iterable[Template | Rule], columns: list[str]) -> None:

@@ -29,6 +29,9 @@ class TBLTagger(RuleTagger):
         Any tagger. None means ``MostFrequentLabel("word")``.
     target : str, default="label"
         What templates and rules call the column of current labels.
+    cv : int, "auto" or None, default=None
+        Learn from the labels that the baseline gives to this many held-out folds, which show the
+        errors that it makes on new text. "auto" means 10 from 10,000 tokens up, and else none.
     min_score : int, default=2
         Stop when no rule scores this much.
     max_rules : int, default=None
@@ -60,6 +63,7 @@ class TBLTagger(RuleTagger):
         *,
         baseline: Any = None,
         target: str = "label",
+        cv: int | str | None = None,
         min_score: int = 2,
         max_rules: int | None = None,
         evolve: bool = False,
@@ -68,6 +72,7 @@ class TBLTagger(RuleTagger):
         self.templates = templates
         self.baseline = baseline
         self.target = target
+        self.cv = cv
         self.min_score = min_score
         self.max_rules = max_rules
         self.evolve = evolve

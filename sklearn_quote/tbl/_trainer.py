@@ -15,8 +15,10 @@ from sklearn_quote.tbl._counting import (
     TEMPLATE,
     VALUES,
     Ledger,
+    Sightings,
+    book,
     relabel,
-    tally,
+    sight,
 )
 from sklearn_quote.tbl._matching import note_moved
 from sklearn_quote.tbl._notation import Rule
@@ -24,7 +26,7 @@ from sklearn_quote.tbl._queue import best_candidate
 from sklearn_quote.tbl._workspace import Workspace
 
 # Room is made for the worst case before each kernel call, so a call may add only so many.
-CANDIDATES_PER_CALL = 50_000
+CANDIDATES_PER_CALL = 20_000
 
 
 class Trainer:
@@ -34,7 +36,7 @@ class Trainer:
         self.space, self.templates = space, templates
         self.gold = np.zeros(len(space.grid.cells), dtype=np.int32)
         self.gold[space.rows] = gold
-        tests = [space.templates[number].tests for number in range(len(space.templates))]
+        tests = [template.tests for template in space.templates]
         self.combinations = np.array([np.prod([len(o) for _, o in each]) for each in tests])
         # A token's own label matters to every template, since it decides right or wrong.
         watchers = {(number, 0) for number in templates} | {
@@ -51,6 +53,9 @@ class Trainer:
             touched=np.zeros(0, dtype=np.int32),
             sizes=np.zeros(2, dtype=np.int64),
         )
+        size = max(CANDIDATES_PER_CALL, self.combinations[self.watchers[:, 0]].sum())
+        facts = np.zeros((size, self.ledger.records.shape[1]), dtype=np.int32)
+        self.room = Sightings(np.zeros(size, dtype=np.uint64), facts)
 
     def rules(self, min_score: int) -> Iterator[Rule]:
         """Yield the best rule of each round, until none reaches `min_score`."""
@@ -66,22 +71,21 @@ class Trainer:
                 return
             record = self.ledger.records[candidate].tolist()
             for batch in self._batches(tokens, self.watchers):
-                relabel(
-                    grid, patterns, self.ledger, self.gold, batch, self.watchers, record[NEW_LABEL]
-                )
+                view = (grid, patterns, self.gold, batch, self.watchers, self.room)
+                relabel(*view, self.ledger, record[NEW_LABEL])
             note_moved(grid, tokens, self.space.n_labels)
             yield self._rule(record)
 
     def _count_everything(self) -> None:
         grid, patterns, rows = self.space.grid, self.space.patterns, self.space.rows
         is_wrong = self.space.labels() != self.gold[rows]
-        wrong, right = rows[is_wrong].astype(np.int32), rows[~is_wrong].astype(np.int32)
+        # Right tokens add no candidate, and come last so that all existing ones count them.
+        tokens = np.concatenate([rows[is_wrong], rows[~is_wrong]]).astype(np.int32)
         for template in self.templates:
             watcher = np.array([[template, 0]], dtype=np.int64)
-            for batch in self._batches(wrong, watcher):
-                tally(grid, patterns, self.ledger, self.gold, batch, watcher, 1)
-            # Right tokens add no candidate, and come second so that all existing ones count them.
-            tally(grid, patterns, self.ledger, self.gold, right, watcher, 1)
+            for batch in self._batches(tokens, watcher):
+                count = sight(grid, patterns, self.gold, batch, watcher, self.room)
+                book(self.ledger, patterns, self.room, count, 1)
 
     def _batches(self, tokens: Array, watchers: Array) -> Iterator[Array]:
         """Yield a few tokens at a time, having made room for all that they could add."""
