@@ -174,7 +174,8 @@ def _write_value(value: str | None) -> str:
 
 
 def _quote(text: str) -> str:
-    return json.dumps(text, ensure_ascii=not text.isprintable())
+    escaped = (json.dumps(char, ensure_ascii=not char.isprintable())[1:-1] for char in text)
+    return f'"{"".join(escaped)}"'
 
 
 def _unquote(text: str) -> str:

@@ -61,6 +61,8 @@ class RuleTagger(ColumnTagger):
         self.rules_ = list(progress(first, "Learning rules", self.verbose, self.max_rules))
         self.baseline_, self.templates_, self.classes_ = baseline, templates, classes_of(y)
         self.columns_ = table.column_names()
+        # A later batch may lack these altogether, but none of the others.
+        self.sparse_columns_ = [n for n in self.columns_ if (table.column(n).codes < 0).any()]
         return self
 
     def staged_predict(self, X: Any) -> Iterator[Array]:
@@ -101,12 +103,17 @@ class RuleTagger(ColumnTagger):
     def load_rules(self, text: str) -> Self:
         """Replace the fitted rules by those in `text`. The baseline stays as it is."""
         check_is_fitted(self)
-        rules = read_rules(text)
+        if not isinstance(text, str):
+            raise ValueError(f"load_rules takes the rules as text, not {type(text).__name__}")
+        rules, known = read_rules(text), {str(label) for label in self.classes_}
         check_columns(rules, [self.target, *self.columns_])
         for rule in rules:
             if rule.target != self.target:
                 raise ValueError(f"the rule '{rule}' must set {self.target!r}, the label column")
-        self.rules_ = rules
+            if rule.label not in known and not isinstance(self.classes_[0], str):
+                raise ValueError(f"the rule '{rule}' sets a new label, but the labels are numbers")
+        added = [rule.label for rule in rules if rule.label not in known]
+        self.rules_, self.classes_ = rules, classes_of([self.classes_, added])
         return self
 
     def _training_start(self, baseline: Any, table: Table, X: Any, y: list[Any]) -> Start:
@@ -142,8 +149,10 @@ class RuleTagger(ColumnTagger):
     def _workspace(self, table: Table, X: Any) -> Workspace:
         templates = list(dict.fromkeys(rule.template for rule in self.rules_))
         start = start_from(self.baseline_, table, X, self._with_clues)
-        labels = {rule.label for rule in self.rules_}
-        return Workspace(start.added_to(table), start.labels, self.target, templates, labels)
+        table, labels = start.added_to(table), {rule.label for rule in self.rules_}
+        if table.n_rows:
+            check_columns(templates, [self.target, *table.column_names(), *self.sparse_columns_])
+        return Workspace(table, start.labels, self.target, templates, labels)
 
 
 def check_columns(patterns: Iterable[Template | Rule], columns: list[str]) -> None:
