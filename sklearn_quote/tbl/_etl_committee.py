@@ -17,25 +17,28 @@ from sklearn_quote._table import Column, Table, Vocabulary
 from sklearn_quote.solvers._viterbi import classes_of
 from sklearn_quote.tbl._etl_tagger import ETLTagger
 from sklearn_quote.tbl._labels import ColumnTagger, label_column
+from sklearn_quote.tbl._voting import vote
 
 
 @storable
 class ETLCommittee(ColumnTagger):
     """Let many ETL taggers vote, each learned from its own draw of samples and features.
 
+    Votes count for each token's label and for each pair of neighbouring labels.
+
     Parameters
     ----------
     estimator : ETLTagger, default=None
         The settings of the members. None means
-        ``ETLTagger(max_templates=300, subsample=0.2, min_score=1)``: members that differ and
+        ``ETLTagger(subsample=0.5, min_score=1)``: members that differ and
         overfit make the best votes.
     baseline : estimator, default=None
         If given, it replaces the baseline of `estimator`.
-    n_estimators : int, default=40
-    max_samples : float, default=0.8
+    n_estimators : int, default=50
+    max_samples : float, default=0.9
         The share of the samples that each member learns from. They are drawn without
         replacement, since a repeated sample would double the scores of rules that fit it alone.
-    max_features : float, default=0.9
+    max_features : float, default=0.95
         The share of the neighbours' features that each member's tree may use.
     n_jobs : int, default=None
         How many members joblib fits at once. It does not change the model.
@@ -47,21 +50,18 @@ class ETLCommittee(ColumnTagger):
     ----------
     estimators_ : list of ETLTagger
     classes_ : ndarray
-        A tied vote goes to the earliest of them.
     """
 
-    _defaults: ClassVar = {
-        "estimator": partial(ETLTagger, max_templates=300, subsample=0.2, min_score=1)
-    }
+    _defaults: ClassVar = {"estimator": partial(ETLTagger, subsample=0.5, min_score=1)}
 
     def __init__(
         self,
         estimator: ETLTagger | None = None,
         *,
         baseline: Any = None,
-        n_estimators: int = 40,
-        max_samples: float = 0.8,
-        max_features: float = 0.9,
+        n_estimators: int = 50,
+        max_samples: float = 0.9,
+        max_features: float = 0.95,
         n_jobs: int | None = None,
         random_state: Any = 0,
         verbose: bool = False,
@@ -92,13 +92,13 @@ class ETLCommittee(ColumnTagger):
         return self
 
     def _label(self, table: Table, X: Any) -> Column:
-        numbers = {str(label): number for number, label in enumerate(self.classes_)}
-        votes, rows = np.zeros((table.n_rows, len(numbers) + 1), np.int32), np.arange(table.n_rows)
-        for member in self.estimators_:
-            labels = member._label(table, X)
-            places = np.array([numbers.get(label, -1) for label in labels.vocabulary.values])
-            votes[rows, places[labels.codes]] += 1
-        return Column(votes[:, :-1].argmax(axis=1), Vocabulary(list(numbers)))
+        columns = [member._label(table, X) for member in self.estimators_]
+        labels = sorted({label for column in columns for label in column.vocabulary.values})
+        ballots = np.empty((table.n_rows, len(columns)), dtype=np.int32)
+        for voter, column in enumerate(columns):
+            codes = np.array([labels.index(label) for label in column.vocabulary.values])
+            ballots[:, voter] = codes[column.codes]
+        return Column(vote(ballots, table.offsets, len(labels)), Vocabulary(labels))
 
 
 def _fit_member(
