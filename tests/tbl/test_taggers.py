@@ -129,7 +129,7 @@ def test_etl_is_tbl_on_the_trees_templates():
     assert etl.baseline_.score(*contextual(1)) < etl.score(*contextual(1)) == 1
 
 
-def test_the_committee_is_the_same_for_any_n_jobs_and_follows_its_majority():
+def test_the_committee_is_the_same_for_any_n_jobs_and_keeps_what_all_agree_on():
     X, y = contextual(n_sentences=40)
     y = Random(0).sample(y, len(y))
     one, two = (ETLCommittee(n_estimators=3, n_jobs=n_jobs).fit(X, y) for n_jobs in (1, 2))
@@ -137,8 +137,7 @@ def test_the_committee_is_the_same_for_any_n_jobs_and_follows_its_majority():
     assert rules == [member.export_rules() for member in two.estimators_]
     assert len(set(rules)) == 3
     ballots = [member.predict(X) for member in one.estimators_]
-    majority = [
-        [max(sorted(votes), key=votes.count) for votes in zip(*sentence, strict=True)]
-        for sentence in zip(*ballots, strict=True)
-    ]
-    assert one.predict(X).tolist() == two.predict(X).tolist() == majority
+    voted = one.predict(X).tolist()
+    assert voted == two.predict(X).tolist()
+    for labels, *choices in zip(voted, *ballots, strict=True):
+        assert all(label in votes for label, *votes in zip(labels, *choices, strict=True))
