@@ -40,8 +40,10 @@ def encode(value: Any, arrays: list[Array]) -> Any:
     if isinstance(value, np.ndarray) and value.dtype == object:
         return {"objects": each(value)}
     if isinstance(value, np.ndarray):
-        arrays.append(value)
-        return {"array": len(arrays) - 1}
+        # An array that several objects share is stored once.
+        number = next((n for n, array in enumerate(arrays) if array is value), len(arrays))
+        arrays[number : number + 1] = [value]
+        return {"array": number}
     name = type(value).__name__
     if _STORABLE.get(name) is not type(value):
         raise ValueError(f"a model file cannot hold {value!r}; pickle the estimator instead")

@@ -14,6 +14,7 @@ from sklearn_quote.linear._feature_index import FeatureIndex
 from sklearn_quote.linear._rows import blank_weights, score_rows
 from sklearn_quote.solvers import Solver
 from sklearn_quote.solvers._problems import Problems
+from sklearn_quote.solvers._transitions import first_barred
 
 
 @storable
@@ -53,7 +54,16 @@ class LinearModel:
     def states(self, problems: Problems) -> Array:
         """Find the best outputs, as a state per row."""
         transitions = self.allowed_transitions(problems.solver)
-        return problems.best(self.scores(problems.table), transitions)
+        states = problems.best(self.scores(problems.table), transitions)
+        if (barred := first_barred(states, problems.table.offsets, transitions)) is not None:
+            raise ValueError(f"sample {barred}: no path takes only allowed transitions")
+        return states
+
+    def named_weights(self) -> dict[tuple[str, Any], float]:
+        """The weights that are not 0, by feature name and class."""
+        names, (features, labels) = self.features.names(), np.nonzero(self.weights)
+        keys = zip(map(names.__getitem__, features.tolist()), self.classes[labels], strict=True)
+        return dict(zip(keys, self.weights[features, labels].tolist(), strict=True))
 
     def compact(self, max_features: int) -> "LinearModel":
         """Keep the strongest features, rounded to 256 levels, so that the file is small."""

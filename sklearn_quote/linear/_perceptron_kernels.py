@@ -11,7 +11,7 @@ from sklearn_quote.solvers._kernels import OFF, solve
 
 
 class Lessons(NamedTuple):
-    """The training samples. `costs` is empty for the Hamming loss."""
+    """The training samples. `costs` is empty for the Hamming loss; `cap` is MIRA's, or 0."""
 
     offsets: Array
     layout: Array
@@ -20,6 +20,7 @@ class Lessons(NamedTuple):
     costs: Array
     margin: float
     allowed: Array
+    cap: float
 
 
 class Weights(NamedTuple):
@@ -28,6 +29,7 @@ class Weights(NamedTuple):
     A feature gets its slot, a row of `current`, at its first update, so those that are never
     updated take no memory. `delayed` sums each update times the steps before it: the average
     over all steps is ``current - delayed / steps``. `counts` holds slots used and steps taken.
+    `scratch`, for MIRA, is all zeros between updates.
     """
 
     slots: Array
@@ -36,6 +38,7 @@ class Weights(NamedTuple):
     transitions: Array
     delayed_transitions: Array
     counts: Array
+    scratch: Array
 
 
 @njit(cache=True, nogil=True)
@@ -52,48 +55,76 @@ def augmented_scores(rows: Rows, lessons: Lessons, weights: Weights, sample: int
 
 
 @njit(cache=True, nogil=True)
-def _move_row(rows: Rows, weights: Weights, row: int, right: int, wrong: int, step: float) -> None:
+def _move_rows(
+    rows: Rows, weights: Weights, target: Array, start: int, gold: Array, states: Array, step: float
+) -> float:
+    """Add to `target` a step along the gold parts' features less those of `states`.
+
+    Returns by how much that raised the squared norm of `target`.
+    """
     offsets, features, values = rows
-    slots, current, delayed, _, _, counts = weights
-    for place in range(offsets[row], offsets[row + 1]):
-        feature = features[place]
-        if slots[feature] == 0:
-            counts[0] += 1
-            slots[feature] = counts[0]
-        slot, change = slots[feature], step * values[place] if len(values) else step
-        if right != OFF:
-            current[slot, right] += change
-            delayed[slot, right] += change * counts[1]
-        if wrong != OFF:
-            current[slot, wrong] -= change
-            delayed[slot, wrong] -= change * counts[1]
+    slots, counts, growth = weights.slots, weights.counts, 0.0
+    for row in range(len(states)):
+        if states[row] == gold[row]:
+            continue
+        for place in range(offsets[start + row], offsets[start + row + 1]):
+            feature = features[place]
+            if slots[feature] == 0:
+                counts[0] += 1
+                slots[feature] = counts[0]
+            slot, change = slots[feature], step * values[place] if len(values) else step
+            for label, signed in ((gold[row], change), (states[row], -change)):
+                if label != OFF:
+                    growth += signed * (2 * target[slot, label] + signed)
+                    target[slot, label] += signed
+    return growth
 
 
 @njit(cache=True, nogil=True)
-def _move_transitions(weights: Weights, path: Array, step: float) -> None:
-    previous = edge = len(weights.transitions) - 1
-    for position in range(len(path) + 1):
-        label = path[position] if position < len(path) else edge
-        weights.transitions[previous, label] += step
-        weights.delayed_transitions[previous, label] += step * weights.counts[1]
-        previous = label
+def _transition_difference(weights: Weights, gold: Array, states: Array) -> Array:
+    difference = np.zeros_like(weights.transitions)
+    if len(difference):
+        for path, sign in ((gold, 1), (states, -1)):
+            previous = -1  # the edge's row and column
+            for label in path:
+                difference[previous, label] += sign
+                previous = label
+            difference[previous, -1] += sign
+    return difference
 
 
 @njit(cache=True, nogil=True)
-def update(rows: Rows, lessons: Lessons, weights: Weights, sample: int, states: Array) -> bool:
+def update(
+    rows: Rows, lessons: Lessons, weights: Weights, sample: int, scores: Array, states: Array
+) -> bool:
     """Move the weights towards the gold parts and away from `states`; say if they differed."""
-    start = lessons.offsets[sample]
+    start, before = lessons.offsets[sample], weights.counts[1]
     gold, step = lessons.gold[start : start + len(states)], lessons.weights[sample]
-    is_wrong = False
-    for place in range(len(states)):
-        if states[place] != gold[place]:
-            _move_row(rows, weights, start + place, gold[place], states[place], step)
-            is_wrong = True
-    if is_wrong and len(weights.transitions):
-        _move_transitions(weights, gold, step)
-        _move_transitions(weights, states, -step)
     weights.counts[1] += 1
-    return is_wrong
+    is_wrong, violation = False, 0.0
+    for row in range(len(states)):
+        if states[row] != gold[row]:
+            is_wrong = True
+            violation += scores[row, states[row]] if states[row] != OFF else 0.0
+            violation -= scores[row, gold[row]] if gold[row] != OFF else 0.0
+    if not is_wrong:
+        return False
+    difference = _transition_difference(weights, gold, states).ravel()
+    transitions, delayed = weights.transitions.ravel(), weights.delayed_transitions.ravel()
+    if lessons.cap:
+        # MIRA takes the shortest step after which the gold output wins by the loss.
+        norm = _move_rows(rows, weights, weights.scratch, start, gold, states, 1.0)
+        _move_rows(rows, weights, weights.scratch, start, gold, states, -1.0)
+        for place in range(len(difference)):
+            norm += difference[place] ** 2
+            violation -= difference[place] * transitions[place]
+        step *= min(lessons.cap, max(violation, 0.0) / norm) if norm > 1e-9 else 0.0
+    _move_rows(rows, weights, weights.current, start, gold, states, step)
+    _move_rows(rows, weights, weights.delayed, start, gold, states, step * before)
+    for place in range(len(difference)):
+        transitions[place] += step * difference[place]
+        delayed[place] += step * before * difference[place]
+    return True
 
 
 @njit(cache=True, nogil=True)
@@ -105,5 +136,5 @@ def learn(kernel: int, rows: Rows, lessons: Lessons, weights: Weights, samples: 
         layout = lessons.layout[lessons.offsets[sample] : lessons.offsets[sample + 1]]
         states = np.empty(len(scores), dtype=np.int32)
         solve(kernel, scores, weights.transitions + lessons.allowed, layout, states)
-        mistakes += update(rows, lessons, weights, sample, states)
+        mistakes += update(rows, lessons, weights, sample, scores, states)
     return mistakes

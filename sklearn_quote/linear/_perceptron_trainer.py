@@ -1,8 +1,11 @@
 """One run of perceptron training."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
 from sklearn_quote._samples import Array
+from sklearn_quote._storage import storable
 from sklearn_quote._table.hashing import pack
 from sklearn_quote.linear._feature_index import FeatureIndex, TrainingFeatures
 from sklearn_quote.linear._model import LinearModel
@@ -20,22 +23,62 @@ from sklearn_quote.solvers import Solver
 WORK_PER_CALL = 100_000_000
 
 
+@storable
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """Where training stands: the average weights, and the last ones, from which it can go on."""
+
+    average: LinearModel
+    last_weights: Array
+    last_transitions: Array
+    steps: int
+    margin: float
+
+    @property
+    def last(self) -> LinearModel:
+        return replace(self.average, weights=self.last_weights, transitions=self.last_transitions)
+
+
 class PerceptronTrainer:
     """Holds the weights while epochs run."""
 
     def __init__(
-        self, solver: Solver, classes: Array, features: TrainingFeatures, lessons: Lessons
+        self,
+        solver: Solver,
+        classes: Array,
+        features: TrainingFeatures,
+        lessons: Lessons,
+        earlier: Progress | None,
     ) -> None:
         self.solver, self.classes, self.features, self.lessons = solver, classes, features, lessons
-        shape = (len(features.keys), len(classes))
+        self.known = earlier.average.features if earlier else FeatureIndex(pack([]))
+        shape = (len(self.known) + len(features.keys), len(classes))
         self.weights = Weights(
-            slots=np.zeros(len(features.keys), dtype=np.int32),
+            slots=self.known.find(features.keys) + np.int32(1),
             current=blank_weights(*shape),
             delayed=blank_weights(*shape),
             transitions=np.zeros_like(lessons.allowed),
             delayed_transitions=np.zeros_like(lessons.allowed),
-            counts=np.zeros(2, dtype=np.int64),
+            counts=np.array([len(self.known), earlier.steps if earlier else 0], dtype=np.int64),
+            # In double precision, so that adding and taking away a value leaves no trace.
+            scratch=np.zeros((shape[0] + 1 if lessons.cap else 0, shape[1])),
         )
+        if earlier:
+            self._restore(earlier)
+
+    def _restore(self, earlier: Progress) -> None:
+        last, average, weights = earlier.last, earlier.average, self.weights
+        last.allowed_transitions(self.solver)  # raises if the solver is of another kind now
+        labels = [self.classes.tolist().index(label) for label in last.classes]
+        rows = slice(1, len(self.known) + 1)
+        weights.current[rows, labels] = last.weights
+        weights.delayed[rows, labels] = (last.weights - average.weights) * earlier.steps
+        if last.transitions.size:
+            pairs = np.ix_([*labels, -1], [*labels, -1])
+            weights.transitions[pairs] = last.transitions
+            weights.delayed_transitions[pairs] = (
+                last.transitions - average.transitions
+            ) * earlier.steps
 
     def run_epoch(self, order: Array) -> int:
         """Learn from the samples in `order`, and count those that were wrong."""
@@ -53,17 +96,22 @@ class PerceptronTrainer:
         """Count steps that make no update."""
         self.weights.counts[1] += steps
 
-    def model(self, average: bool) -> LinearModel:
-        """Collect the features that were updated, with their last or their average weights."""
-        updated = np.flatnonzero(self.weights.slots)
-        slots = self.weights.slots[updated]
-        weights, transitions = self.weights.current[slots], self.weights.transitions.copy()
-        if average:
-            steps = max(int(self.weights.counts[1]), 1)
-            weights -= self.weights.delayed[slots] / steps
-            transitions -= self.weights.delayed_transitions / steps
-        index = FeatureIndex(pack(self.features.names(updated)))
-        return LinearModel(self.classes, index, weights, transitions)
+    def progress(self) -> Progress:
+        """Collect the features that have been updated, after those known from before."""
+        weights, n_known = self.weights, len(self.known)
+        new = np.flatnonzero(weights.slots > n_known)
+        slots = np.concatenate([np.arange(n_known) + 1, weights.slots[new]])
+        index = FeatureIndex(np.concatenate([self.known.packed, pack(self.features.names(new))]))
+        steps, last, average = (
+            int(weights.counts[1]),
+            weights.current[slots],
+            weights.delayed[slots],
+        )
+        average /= -steps
+        average += last
+        transitions = weights.transitions - weights.delayed_transitions / steps
+        model = LinearModel(self.classes, index, average, transitions)
+        return Progress(model, last, weights.transitions.copy(), steps, self.lessons.margin)
 
     def _learn_in_python(self, sample: int) -> bool:
         rows, lessons, weights = self.features.rows, self.lessons, self.weights
@@ -73,4 +121,4 @@ class PerceptronTrainer:
         if len(states):
             transitions = weights.transitions + lessons.allowed
             states[:] = self.solver._best_states(scores, transitions, layout)
-        return update(rows, lessons, weights, sample, states)
+        return update(rows, lessons, weights, sample, scores, states)

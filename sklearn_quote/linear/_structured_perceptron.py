@@ -5,24 +5,22 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._parameters import check_number
+from sklearn_quote._parameters import check_choice, check_number
 from sklearn_quote._progress import progress
-from sklearn_quote._samples import Array, as_samples, check_weights, owners, split
+from sklearn_quote._samples import Array, split
 from sklearn_quote._storage import storable
 from sklearn_quote.linear._feature_index import TrainingFeatures
+from sklearn_quote.linear._learner import Examples, LinearLearner
+from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._perceptron_kernels import Lessons
-from sklearn_quote.linear._perceptron_trainer import PerceptronTrainer
+from sklearn_quote.linear._perceptron_trainer import PerceptronTrainer, Progress
 from sklearn_quote.linear._rows import Rows
 from sklearn_quote.solvers import Solver, Viterbi
-from sklearn_quote.solvers._kernels import OFF
-from sklearn_quote.solvers._problems import Problems
 
 
 @storable
-class StructuredPerceptron(RaggedEstimator):
+class StructuredPerceptron(LinearLearner):
     """A large-margin structured perceptron with a pluggable argmax solver.
 
     An output is a set of parts and a part has features. For each sample the solver finds the
@@ -35,6 +33,11 @@ class StructuredPerceptron(RaggedEstimator):
         Decides what a sample and its y are. None means ``Viterbi()``.
     max_iter : int, default=10
         The most passes over the samples. Training stops after a pass with no mistake.
+    update : {"perceptron", "mira"}, default="perceptron"
+        "perceptron" takes steps of 1. "mira" takes the shortest step after which the right
+        output beats the one found by its loss.
+    C : float, default=1.0
+        The longest step that MIRA may take.
     average : bool, default=True
         Keep the average of the weights over all steps, not the last ones.
     margin : float or "auto", default="auto"
@@ -46,6 +49,14 @@ class StructuredPerceptron(RaggedEstimator):
         adds to the loss. None is the Hamming loss, ``np.where(gold, -0.5, 0.5)``.
     min_count : int, default=1
         Ignore features that occur fewer times than this.
+    early_stopping : bool, default=False
+        Hold out some samples, stop when their score no longer rises, and keep the best pass.
+    validation_fraction : float, default=0.1
+        The share of the samples to hold out.
+    n_iter_no_change : int, default=3
+        How many passes to wait for a better score.
+    warm_start : bool, default=False
+        Let `fit` go on from the weights that it last reached.
     shuffle : bool, default=True
         Take the samples in a new order on each pass.
     random_state : int, RandomState or None, default=0
@@ -57,10 +68,14 @@ class StructuredPerceptron(RaggedEstimator):
     ----------
     classes_ : ndarray
         The labels, for `Viterbi`. Other solvers only choose parts, and have the one class True.
+    state_features_, transition_features_ : dict
+        The weights, by name.
     n_iter_ : int
         The number of passes made.
     mistakes_ : list of int
         How many samples each pass got wrong. It ends in 0 if training converged.
+    validation_scores_ : list of float
+        The score on the held-out samples after each pass, with `early_stopping`.
 
     Examples
     --------
@@ -77,20 +92,32 @@ class StructuredPerceptron(RaggedEstimator):
         solver: Solver | None = None,
         *,
         max_iter: int = 10,
+        update: str = "perceptron",
+        C: float = 1.0,
         average: bool = True,
         margin: float | str = "auto",
         loss: Callable[[Array, Array], Array] | None = None,
         min_count: int = 1,
+        early_stopping: bool = False,
+        validation_fraction: float = 0.1,
+        n_iter_no_change: int = 3,
+        warm_start: bool = False,
         shuffle: bool = True,
         random_state: Any = 0,
         verbose: bool = False,
     ) -> None:
         self.solver = solver
         self.max_iter = max_iter
+        self.update = update
+        self.C = C
         self.average = average
         self.margin = margin
         self.loss = loss
         self.min_count = min_count
+        self.early_stopping = early_stopping
+        self.validation_fraction = validation_fraction
+        self.n_iter_no_change = n_iter_no_change
+        self.warm_start = warm_start
         self.shuffle = shuffle
         self.random_state = random_state
         self.verbose = verbose
@@ -98,59 +125,96 @@ class StructuredPerceptron(RaggedEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the weights. A sample's weight scales its updates, and 0 leaves it out."""
         self._check_parameters()
-        problems, y = Problems.of(self._resolved("solver"), X), as_samples(y, "y")
-        solver, table = problems.solver, problems.table
-        classes = solver._classes(y)
-        gold = problems.gold(y, classes)
-        weights = check_weights(sample_weight, len(table))
-        samples = np.flatnonzero((weights > 0) & (np.diff(table.offsets) > 0))
-        if len(samples) == 0:
-            raise ValueError("there is nothing to learn from: every sample is empty or weighs 0")
-        if not weights.all():
-            # Otherwise those samples would still count in the classes, min_count and the margin.
-            kept = np.flatnonzero(weights)
-            return self.fit(table.take(kept), [y[sample] for sample in kept], weights[kept])
+        earlier = getattr(self, "progress_", None) if self.warm_start else None
+        examples, held_out = self._examples(X, y, sample_weight, earlier), None
+        random = check_random_state(self.random_state)
+        if self.early_stopping:
+            examples, held_out = self._hold_out(examples, random)
+        return self._train(examples, held_out, earlier, self.max_iter, random)
 
-        features = TrainingFeatures(table, self.min_count, ignore=solver.layout_keys)
-        allowed = solver._allowed(classes)
-        costs = self._costs(gold, table.offsets, classes, is_chain=allowed.size > 0)
-        margin = _mean_squared_norm(features.rows) if self.margin == "auto" else float(self.margin)
-        lessons = Lessons(table.offsets, problems.layout, gold, weights, costs, margin, allowed)
-        trainer = PerceptronTrainer(solver, classes, features, lessons)
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """Make one more pass, over these samples. New features and labels are welcome.
 
-        random, mistakes = check_random_state(self.random_state), []
-        for _ in progress(range(self.max_iter), "Training", self.verbose):
-            order = random.permutation(samples) if self.shuffle else samples
-            mistakes.append(trainer.run_epoch(order))
+        `classes` may list labels that are still to come.
+        """
+        self._check_parameters()
+        earlier = getattr(self, "progress_", None)
+        examples = self._examples(X, y, sample_weight, earlier, () if classes is None else classes)
+        return self._train(examples, None, earlier, 1, check_random_state(self.random_state))
+
+    def _examples(
+        self, X: Any, y: Any, sample_weight: Any, earlier: Progress | None, classes: Any = ()
+    ) -> Examples:
+        known = [*classes, *(earlier.average.classes if earlier else ())]
+        return Examples.of(self._solver(), X, y, sample_weight, known)
+
+    def _hold_out(self, examples: Examples, random: Any) -> tuple[Examples, Examples]:
+        filled = random.permutation(np.flatnonzero(np.diff(examples.table.offsets)))
+        count = max(round(self.validation_fraction * len(filled)), 1)
+        if count >= len(filled):
+            raise ValueError("early_stopping needs samples both to hold out and to learn from")
+        used, held = np.sort(filled[count:]), np.sort(filled[:count])
+        return examples.take(used, examples.classes), examples.take(held, examples.classes)
+
+    def _train(
+        self,
+        examples: Examples,
+        held_out: Examples | None,
+        earlier: Progress | None,
+        epochs: int,
+        random: Any,
+    ) -> Self:
+        trainer = self._trainer(examples, earlier)
+        samples = np.flatnonzero(np.diff(examples.table.offsets))
+        mistakes, scores, best = [], list[float](), None
+        for epoch in progress(range(1, epochs + 1), "Training", self.verbose):
+            mistakes.append(
+                trainer.run_epoch(random.permutation(samples) if self.shuffle else samples)
+            )
             if mistakes[-1] == 0:
                 # The passes left would change no weight, but they still count in the average.
-                trainer.skip((self.max_iter - len(mistakes)) * len(samples))
+                trainer.skip((epochs - epoch) * len(samples))
+            if held_out is not None:
+                reached = trainer.progress()
+                scores.append(held_out.score(self._model_of(reached)))
+                best = reached if np.argmax(scores) == epoch - 1 else best
+            if mistakes[-1] == 0 or (
+                scores and epoch - 1 - np.argmax(scores) >= self.n_iter_no_change
+            ):
                 break
-        self.model_ = trainer.model(self.average)
-        self.classes_, self.mistakes_, self.n_iter_ = classes, mistakes, len(mistakes)
+        self.progress_ = best or trainer.progress()
+        self.mistakes_, self.n_iter_, self.validation_scores_ = mistakes, len(mistakes), scores
+        self.model_ = self._model_of(self.progress_)
         return self
 
-    def predict(self, X: Any) -> Array:
-        """Return the best output of each sample."""
-        check_is_fitted(self)
-        problems = Problems.of(self._resolved("solver"), X)
-        return problems.outputs(self.model_.states(problems), self.classes_)
+    def _trainer(self, examples: Examples, earlier: Progress | None) -> PerceptronTrainer:
+        problems, _, classes, gold, weights = examples
+        solver, offsets = problems.solver, problems.table.offsets
+        features = TrainingFeatures(problems.table, self.min_count, ignore=solver.layout_keys)
+        allowed = solver._allowed(classes)
+        costs = self._costs(gold, offsets, classes, is_chain=allowed.size > 0)
+        if self.margin == "auto":
+            margin = earlier.margin if earlier else _mean_squared_norm(features.rows) or 1.0
+        else:
+            margin = float(self.margin)
+        cap = float(self.C) if self.update == "mira" else 0.0
+        lessons = Lessons(offsets, problems.layout, gold, weights, costs, margin, allowed, cap)
+        return PerceptronTrainer(solver, classes, features, lessons, earlier)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Return the F1 of the predicted parts.
+    def _model_of(self, reached: Progress) -> LinearModel:
+        return reached.average if self.average else reached.last
 
-        That is token accuracy for `Viterbi`, and accuracy for `Enumeration`.
-        """
-        check_is_fitted(self)
-        problems = Problems.of(self._resolved("solver"), X)
-        gold, found = problems.gold(y, self.classes_), self.model_.states(problems)
-        weights = check_weights(sample_weight, len(problems.table))[owners(problems.table.offsets)]
-        total = weights @ (gold != OFF) + weights @ (found != OFF)
-        return float(2 * weights @ ((gold == found) & (gold != OFF)) / total) if total else 0.0
+    def _solver(self) -> Solver:
+        return self._resolved("solver")
 
     def _check_parameters(self) -> None:
-        check_number(self, "max_iter", 1, whole=True)
-        check_number(self, "min_count", 1, whole=True)
+        for name in ("max_iter", "min_count", "n_iter_no_change"):
+            check_number(self, name, 1, whole=True)
+        check_number(self, "validation_fraction", 0, 1)
+        check_number(self, "C", 1e-12)
+        check_choice(self, "update", ("perceptron", "mira"))
+        if self.update == "mira" and self.margin == 0:
+            raise ValueError("MIRA needs a margin above 0: its steps are sized by the loss")
         if self.margin != "auto":
             check_number(self, "margin", 0)
         if not (self.loss is None or callable(self.loss)):

@@ -5,9 +5,8 @@ from collections import Counter
 import numpy as np
 
 from sklearn_quote._samples import Array
-from sklearn_quote._table import Column, Table
+from sklearn_quote._table import Column, Table, templates
 from sklearn_quote.quotes._readings import Reading, members
-from sklearn_quote.quotes._templates import templates
 from sklearn_quote.quotes._words import Tally, Words
 
 _TEMPLATES = templates("""

@@ -3,9 +3,8 @@
 import numpy as np
 
 from sklearn_quote._samples import Array, owners, ranges
-from sklearn_quote._table import Column, Table
+from sklearn_quote._table import Column, Table, templates
 from sklearn_quote.quotes._cues import with_neighbours
-from sklearn_quote.quotes._templates import templates
 from sklearn_quote.quotes._words import Tally, Words
 
 MAX_BEFORE, MAX_AFTER = 120, 250

@@ -23,13 +23,14 @@ class Enumeration(CompiledSolver):
     [1]
     """
 
-    _number = ENUMERATION
-
     def encode(self, y: Any, layout: Array) -> list[int]:
         return [] if len(layout) == 0 and y in (-1, None) else [y]
 
     def decode(self, chosen: Array, layout: Array) -> int:
         return int(chosen[0]) if len(chosen) else -1
+
+    def _number(self) -> int:
+        return ENUMERATION
 
     def _outputs(self, states: list[Array], layouts: list[Array], classes: Array) -> Array:
         # Plain integers, unlike objects, suit scikit-learn's own metrics.

@@ -24,7 +24,9 @@ class IntervalScheduling(CompiledSolver):
     """
 
     layout_keys = ("start", "end")
-    _number = INTERVALS
+
+    def _number(self) -> int:
+        return INTERVALS
 
     def _check_layout(self, layout: Array, offsets: Array) -> None:
         refuse_rows(~(layout[:, 0] < layout[:, 1]), offsets, "must start before it ends")

@@ -75,8 +75,6 @@ class Solver(BaseEstimator):
 class CompiledSolver(Solver):
     """A solver whose `argmax` is a kernel, so that whole epochs run without Python."""
 
-    _number: ClassVar[int]
-
     def argmax(self, scores: Array, layout: Array | None = None) -> Array:
         """Return the indices of the legal set of parts with the highest total score."""
         scores = checked_scores(scores, ndim=1)
@@ -87,12 +85,15 @@ class CompiledSolver(Solver):
         layout = np.ascontiguousarray(layout.reshape(shape))
         self._check_layout(layout, np.array([0, len(scores)]))
         states = np.empty(len(scores), dtype=np.int32)
-        solve(self._number, scores.reshape(-1, 1), NO_TRANSITIONS, layout, states)
+        solve(self._number(), scores.reshape(-1, 1), NO_TRANSITIONS, layout, states)
         return np.flatnonzero(states != OFF)
+
+    def _number(self) -> int:
+        raise NotImplementedError
 
     def _kernel(self) -> int | None:
         # A subclass with an argmax of its own must have that one called.
-        return self._number if type(self).argmax is CompiledSolver.argmax else None
+        return self._number() if type(self).argmax is CompiledSolver.argmax else None
 
 
 def checked_scores(scores: Any, ndim: int) -> Array:

@@ -1,5 +1,6 @@
 """Labelling a sequence."""
 
+from copy import copy
 from itertools import chain
 from typing import Any
 
@@ -8,7 +9,9 @@ import numpy as np
 from sklearn_quote._samples import Array, as_samples, ragged
 from sklearn_quote._storage import storable
 from sklearn_quote.solvers._kernels import VITERBI, solve
+from sklearn_quote.solvers._kernels.paths import best_paths
 from sklearn_quote.solvers._solver import Solver, checked_scores
+from sklearn_quote.solvers._transitions import barriers, first_barred
 
 
 @storable
@@ -20,9 +23,11 @@ class Viterbi(Solver):
 
     Parameters
     ----------
-    allowed : list of pairs, default=None
-        The ``(label, next label)`` transitions that may occur, with None for the start and the
-        end of a sample. None allows all.
+    allowed : "bio" or list of pairs, default=None
+        The transitions that may occur. "bio" keeps chunks well formed: ``I-X`` only follows
+        ``B-X`` or ``I-X``, and if there are ``E-`` or ``S-`` labels, each chunk ends with one.
+        A pair is ``(label, next label)``; None in a pair is the start or the end of a sample,
+        where any label may stand unless some pair says so. The default allows all.
 
     Examples
     --------
@@ -34,7 +39,7 @@ class Viterbi(Solver):
     def __init__(self, allowed: Any = None) -> None:
         self.allowed = allowed
 
-    def argmax(self, scores: Array, transitions: Array) -> Array:
+    def argmax(self, scores: Array, transitions: Array, labels: Any = None) -> Array:
         """Return the numbers of the labels on the best path.
 
         Parameters
@@ -43,21 +48,41 @@ class Viterbi(Solver):
         transitions : array of shape (n_labels, n_labels)
             From-label by to-label. One more row and column, if given, score the first and the
             last label.
+        labels : list, default=None
+            What `allowed` calls each column of `scores`. None means their numbers.
         """
-        scores, transitions = _checked(scores, transitions)
+        scores, transitions = self._checked(scores, transitions, labels)
         path = np.empty(len(scores), dtype=np.int32)
         solve(VITERBI, scores, transitions, np.empty((len(scores), 0)), path)
+        if first_barred(path, np.array([0, len(path)]), transitions) is not None:
+            raise ValueError("no path takes only allowed transitions")
         return path
+
+    def k_best(
+        self, scores: Array, transitions: Array, k: int, labels: Any = None
+    ) -> list[tuple[Array, float]]:
+        """Return up to `k` paths, as `argmax` would, each with its total score, the best first."""
+        return k_best_paths(*self._checked(scores, transitions, labels), k)
+
+    def _checked(self, scores: Any, transitions: Any, labels: Any) -> tuple[Array, Array]:
+        scores, transitions = checked_scores(scores, ndim=2), checked_scores(transitions, ndim=2)
+        n_labels = scores.shape[1]
+        if transitions.shape == (n_labels, n_labels):
+            transitions = np.pad(transitions, (0, 1))
+        if n_labels == 0 or transitions.shape != (n_labels + 1, n_labels + 1):
+            raise ValueError(
+                f"transitions of shape {transitions.shape} do not fit {n_labels} labels"
+            )
+        if len(labels) != n_labels if labels is not None else isinstance(self.allowed, str):
+            raise ValueError(f"labels must name the {n_labels} columns of scores")
+        names = range(n_labels) if labels is None else labels
+        return scores, transitions + barriers(self.allowed, names)
 
     def _classes(self, y: list[Any]) -> Array:
         return classes_of(y)
 
     def _allowed(self, classes: Array) -> Array:
-        labels = [*classes, None]
-        if self.allowed is None:
-            return np.zeros((len(labels), len(labels)))
-        pairs = set(map(tuple, self.allowed))
-        return np.where([[(a, b) in pairs for b in labels] for a in labels], 0.0, -np.inf)
+        return barriers(self.allowed, classes)
 
     def _kernel(self) -> int | None:
         return VITERBI if type(self).argmax is Viterbi.argmax else None
@@ -69,7 +94,10 @@ class Viterbi(Solver):
         return [numbers.get(label, len(numbers)) for label in labels]
 
     def _best_states(self, scores: Array, transitions: Array, layout: Array) -> Array:
-        path = np.asarray(self.argmax(scores, transitions))
+        # The transitions already rule out what is not allowed.
+        free = self if self.allowed is None else copy(self)
+        free.allowed = None
+        path = np.asarray(free.argmax(scores, transitions))
         if path.shape != (len(scores),) or not np.isin(path, range(scores.shape[1])).all():
             raise ValueError(f"argmax must return one label's number per token, not {path}")
         return path
@@ -88,11 +116,9 @@ def classes_of(y: list[Any]) -> Array:
     return ragged(label.item() if isinstance(label, np.generic) else label for label in labels)
 
 
-def _checked(scores: Any, transitions: Any) -> tuple[Array, Array]:
-    scores, transitions = checked_scores(scores, ndim=2), checked_scores(transitions, ndim=2)
-    n_labels = scores.shape[1]
-    if transitions.shape == (n_labels, n_labels):
-        transitions = np.pad(transitions, (0, 1))
-    if n_labels == 0 or transitions.shape != (n_labels + 1, n_labels + 1):
-        raise ValueError(f"transitions of shape {transitions.shape} do not fit {n_labels} labels")
-    return scores, transitions
+def k_best_paths(scores: Array, transitions: Array, k: int) -> list[tuple[Array, float]]:
+    if not isinstance(k, int | np.integer) or k < 1:
+        raise ValueError(f"k must be a whole number from 1 up, not {k!r}")
+    k = min(int(k), scores.shape[1] ** min(len(scores), 64))
+    paths, [totals] = best_paths(scores, transitions, np.array([0, len(scores)]), k)
+    return [pair for pair in zip(paths, totals.tolist(), strict=True) if pair[1] > -np.inf]

@@ -7,11 +7,12 @@ import numpy as np
 from numba import njit
 
 from sklearn_quote._samples import Array
+from sklearn_quote.solvers._kernels.branching import branch
 from sklearn_quote.solvers._kernels.intervals import schedule
 from sklearn_quote.solvers._kernels.paths import best_path
 
 OFF = -1
-ENUMERATION, VITERBI, INTERVALS = range(3)
+ENUMERATION, VITERBI, INTERVALS, BRANCHING, ROOTED_BRANCHING = range(5)
 
 
 @njit(cache=True, nogil=True)
@@ -27,8 +28,10 @@ def solve(kernel: int, scores: Array, transitions: Array, layout: Array, states:
         best_path(scores, transitions, states)
     elif kernel == INTERVALS:
         schedule(scores[:, 0], layout[:, 0], layout[:, 1], states)
-    else:
+    elif kernel == ENUMERATION:
         states[np.argmax(scores[:, 0])] = 0
+    else:
+        branch(scores[:, 0], layout[:, 0], layout[:, 1], kernel == ROOTED_BRANCHING, states)
 
 
 @njit(cache=True, nogil=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from sklearn_quote._table import Template
+from sklearn_quote._table.table import Template
 
 
 def templates(text: str, within: str = "") -> list[Template]:

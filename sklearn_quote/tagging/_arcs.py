@@ -1,0 +1,141 @@
+"""Candidate arcs of a batch of sentences, and their features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from operator import methodcaller
+from typing import Self
+
+import numpy as np
+
+from sklearn_quote._samples import Array, offsets_of, owners, ranges
+from sklearn_quote._table import Column, Table, templates
+from sklearn_quote._table.table import neighbours
+
+ROOT = -1
+# A head is the root or lies within this many tokens, so time is linear in a sentence's length.
+REACH = 30
+_DISTANCES = (2, 3, 4, 5, 6, 8, 11, 16, 25)
+_TAGS_COUNTED = {
+    "verbs": ("V", "AUX", "MD"),
+    "marks": ("PUNCT", ",", ":"),
+    "joins": ("CC", "SCONJ"),
+}
+
+# h is the head and d the dependent; p is a tag and w a word; < and > are the neighbours.
+ROUGH = templates("""
+    hp dp distance; hp dp side h<p d<p; hp dp side h>p d>p; hp dp side h<p d>p; hp dp side h>p d<p
+    hp dw side; hw dp side; hp dp side verbs marks; hp dp side like_head like_dependent
+    hp dp side joins marks d<p; dp side like_head distance d<p d>p; hp side d<w dp
+""")
+FINE = ROUGH + templates("""
+    hw dw side; hw hp side; hw distance; dw distance; hp dw distance; hw dp distance; hs dp side
+    hp ds side; hs ds side; hp dp side d>w; hp dp side h<w; hp dp side h>w; hp dp side d<<p d<p
+    hp dp side d>p d>>p; hp dp side h<<p h<p; hp dp side h>p h>>p; dw side h<p hp; dw side hp h>p
+    rank lead; rank guessed hp dp side; lead guessed dp; guessed crossings hp dp; reversed hp dp
+    hp dp side d_first; hw d_first side; hw d_first dp; hp dp side h_first; hp dp h_first d_first
+    hp dp side d_first distance; hp dp side d_second; hp dp side d_last; hp dp side h_last
+    hp dp side grand; hp dp side grand d_first; hp dp side sibling; hp dw side sibling
+    hp dp side outer; hp dp side d_before; hp dp side d_after; hp dp side gap; hp dp gap d_first
+    hp dp side h_children; hp dp side d_children; hp dp side guess; hp dp side d_first verbs
+    dw d_first hp; hp dp side twins; hp dp side same_suffix d_first; dw hp side crossings
+    hw dw d_first; hp dp side d_first d_second h_first; hp dp side d_kinds; hp dp side h_kinds
+""")
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Tokens in lower case with their tags, numbered from 0 across all sentences."""
+
+    offsets: Array
+    word: Column
+    tag: Column
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def part(self, start: int, end: int) -> Self:
+        rows = slice(self.offsets[start], self.offsets[end])
+        return type(self)(
+            self.offsets[start : end + 1] - rows.start, self.word[rows], self.tag[rows]
+        )
+
+    @cached_property
+    def starts(self) -> Array:
+        """Where each token's sentence starts."""
+        return self.offsets[owners(self.offsets)]
+
+    def local(self, heads: Array) -> Array:
+        """Count heads from 1 within each sentence, with 0 for the root."""
+        return np.where(heads == ROOT, 0, heads - self.starts + 1)
+
+    def within_reach(self, also: Array | None = None) -> tuple[Array, Array]:
+        """List the heads and the dependents of all possible arcs, and of those from `also`."""
+        tokens, ends = np.arange(self.offsets[-1]), self.offsets[owners(self.offsets) + 1]
+        low, high = np.maximum(tokens - REACH, self.starts), np.minimum(tokens + REACH + 1, ends)
+        heads, runs = ranges(low, high)
+        dependents = owners(runs)
+        heads[heads == dependents] = ROOT
+        if also is not None:
+            # A far head takes the place of the first one that is not the root.
+            is_far = (also != ROOT) & (np.abs(also - tokens) > REACH)
+            heads[runs[:-1][is_far] + (low == tokens)[is_far]] = also[is_far]
+        return heads, dependents
+
+
+class Arcs:
+    """Arcs in the order of their dependents, with columns that describe them."""
+
+    def __init__(self, sentences: Sentences, heads: Array, dependents: Array) -> None:
+        self.sentences, self.heads, self.dependents = sentences, heads, dependents
+        self.columns: dict[str, Column] = {}
+        word, tag = sentences.word, sentences.tag
+        before, after = (neighbours(sentences.offsets, offset) for offset in (-1, 1))
+        self.add_ends({"p": tag, "w": word, "<p": tag.at(before), ">p": tag.at(after)})
+        self.add_ends({"<w": word.at(before)})
+        self.side = np.sign(dependents - heads) * (heads != ROOT)
+        # The root lies before the sentence, for what stands between.
+        origin = np.where(heads == ROOT, sentences.starts[dependents] - 1, heads)
+        self.low, self.high = np.minimum(origin, dependents) + 1, np.maximum(origin, dependents)
+        length = np.searchsorted(_DISTANCES, self.high - self.low + 1, side="right") + 1
+        self.columns["side"] = Column.clipped(self.side, 1, -1)
+        self.columns["distance"] = Column.clipped(np.where(self.side < 0, -length, length), 10, -10)
+        upper = tag.map(str.upper)
+        for name, prefixes in _TAGS_COUNTED.items():
+            totals = offsets_of(upper.test(methodcaller("startswith", prefixes)))
+            self.columns[name] = Column.clipped(totals[self.high] - totals[self.low], 2)
+        order = np.argsort(tag.codes, kind="stable")
+        for name, near, far in (
+            ("like_head", heads, dependents),
+            ("like_dependent", dependents, origin),
+        ):
+            self.columns[name] = Column.clipped(_alike_between(tag.codes, order, near, far), 2)
+
+    def add_ends(self, columns: dict[str, Column]) -> None:
+        """Add columns of tokens, for the head and for the dependent."""
+        for name, column in columns.items():
+            self.columns[f"h{name}"] = column.at(self.heads)
+            self.columns[f"d{name}"] = column[self.dependents]
+
+    def table(self, wanted: list[tuple[str, ...]]) -> Table:
+        """Make the table that `MaximumBranching` solves, with a sample a sentence."""
+        starts = self.sentences.starts[self.dependents]
+        return Table.from_columns(
+            np.searchsorted(self.dependents, self.sentences.offsets),
+            self.columns,
+            wanted,
+            head=np.where(self.heads == ROOT, 0, self.heads - starts + 1),
+            dependent=self.dependents - starts + 1,
+        )
+
+
+def _alike_between(tags: Array, order: Array, near: Array, far: Array) -> Array:
+    """Count, up to 2, the tokens with the tag of `near` that lie between it and `far`."""
+    following, preceding = np.full(len(tags) + 1, len(tags)), np.full(len(tags) + 1, -1)
+    is_alike = tags[order[1:]] == tags[order[:-1]]
+    following[order[:-1][is_alike]] = order[1:][is_alike]
+    preceding[order[1:][is_alike]] = order[:-1][is_alike]
+    later, earlier = following[near], preceding[near]
+    onwards = (later < far).astype(np.int8) + (following[later] < far)
+    return np.where(
+        near < far, onwards, (earlier > far).astype(np.int8) + (preceding[earlier] > far)
+    )
