@@ -22,8 +22,13 @@ AHEAD = 16  # how many keys early a slot is fetched, so that cache misses overla
 
 def pack(strings: Iterable[str]) -> Array:
     """Lay strings end to end as UTF-8 bytes, each closed by END."""
-    encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
-    return np.frombuffer(bytearray([END]).join([*encoded, b""]), dtype=np.uint8)
+    closed = [*strings, ""]
+    packed = np.frombuffer(bytearray("\0".join(closed), "utf-8", "surrogatepass"), dtype=np.uint8)
+    ends = np.flatnonzero(packed == 0)
+    if len(ends) >= len(closed):  # some of those zeros are the strings' own
+        ends = ends[np.cumsum([string.count("\0") + 1 for string in closed[:-1]]) - 1]
+    packed[ends] = END
+    return packed
 
 
 def unpack(packed: Array) -> list[str]:
@@ -116,6 +121,7 @@ def factorize(keys: Array) -> tuple[Array, Array]:
     for row in range(len(keys)):
         if 2 * count >= len(slots):
             slots = grow_slots(slots, 4 * count)
+        prefetch(slots, 2 * home_of(slots, keys[min(row + AHEAD, len(keys) - 1)]))
         slot = slot_of(slots, keys[row])
         if slots[slot, 1] == 0:
             first_rows[count] = row

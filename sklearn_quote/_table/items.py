@@ -12,8 +12,10 @@ import numpy as np
 
 from sklearn_quote._samples import Array, offsets_of, owners, ranges
 from sklearn_quote._table.columns import Column, Vocabulary, intern
+from sklearn_quote._table.hashing import SCATTER, factorize
 
 Item = tuple[str, Any]
+ROWS_PER_BLOCK = 2000
 _SEVERAL = list | tuple | set | frozenset
 
 
@@ -31,9 +33,7 @@ class Items:
     @classmethod
     def of(cls, rows: list[Any]) -> Self:
         try:
-            # Flat dicts of plain values, the usual case, need no Python-level loop.
-            codes, distinct = intern(chain.from_iterable(map(dict.items, rows)))
-            distinct = [item if _is_plain(item) else _checked(*item) for item in distinct]
+            codes, distinct = _intern_flat(rows)
         except TypeError:
             rows = [list(_flatten_row(row)) for row in rows]
             codes, distinct = intern(chain.from_iterable(rows))
@@ -103,11 +103,41 @@ def _spell(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _is_plain(item: Item) -> bool:
-    return type(item[1]) is str and type(item[0]) is str
+def _intern_flat(rows: list[Any]) -> tuple[Array, list[Item]]:
+    """Number the pairs of flat dicts, the usual case, with no Python-level loop over them.
+
+    They are told apart by their 64-bit hashes, a block of rows at a time so as to stay in the
+    processor's cache. That is several times faster than a dict.
+    """
+    codes, hashes, keys, values = [], [], list[Any](), list[Any]()
+    for start in range(0, len(rows) + 1, ROWS_PER_BLOCK):
+        block = rows[start : start + ROWS_PER_BLOCK]
+        block_keys = list(chain.from_iterable(map(dict.keys, block)))
+        block_values = list(chain.from_iterable(map(dict.values, block)))
+        pairs = _hashes(block_keys) * SCATTER + _hashes(block_values)
+        block_codes, first = factorize(pairs)
+        codes.append(block_codes + np.int32(len(keys)))
+        hashes.append(pairs[first])
+        keys += map(block_keys.__getitem__, first.tolist())
+        values += map(block_values.__getitem__, first.tolist())
+    numbers, first = factorize(np.concatenate(hashes))
+    keys, values = ([*map(side.__getitem__, first.tolist())] for side in (keys, values))
+    is_plain = {*map(type, keys), *map(type, values)} <= {str}
+    distinct = zip(keys, values, strict=True) if is_plain else map(_checked, keys, values)
+    return np.concatenate([numbers[block_codes] for block_codes in codes]), list(distinct)
+
+
+def _hashes(objects: list[Any]) -> Array:
+    hashes = np.fromiter(map(hash, objects), dtype=np.int64, count=len(objects))
+    # Python gives "" the hash of 0, and -1 that of -2.
+    shared = np.flatnonzero((hashes == 0) | (hashes == -2)).tolist()
+    hashes[shared] = list(map(hash, map(repr, map(objects.__getitem__, shared))))
+    return hashes.view(np.uint64)
 
 
 def _checked(key: Any, value: Any) -> Item:
+    if type(value) is str:
+        return str(key), value
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, str):

@@ -78,7 +78,9 @@ class Objective:
     def model(self, parameters: Array) -> LinearModel:
         """Keep the features that have a weight."""
         transitions, classes = self._set(parameters), self.examples.classes
-        kept = np.unique(self.pairs[parameters[: len(self.pairs)] != 0] // len(classes))
+        kept = np.flatnonzero(
+            np.bincount(self.pairs[parameters[: len(self.pairs)] != 0] // len(classes))
+        )
         index = FeatureIndex(pack(self.features.names(kept)))
         return LinearModel(classes, index, self.weights[kept + 1], transitions)
 
