@@ -6,12 +6,16 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from sklearn_quote.datasets import read_brat, read_conll, read_jsonl, read_word_tags
+from sklearn_quote.datasets import read_brat, read_conll, read_conllu, read_jsonl, read_word_tags
 
 FOLDER = Path(os.environ.get("CORPORA", Path(__file__).resolve().parents[2] / "shared/corpora"))
 QUOTATION_CORPORA = {"en": "PolNeAR", "pt": "bosque-quotes"}
 TREEBANKS = {"en": "en_ewt", "pt": "pt_bosque"}
 Samples = tuple[list[Any], list[Any]]
+
+
+def first(count: int, samples: Samples) -> Samples:
+    return samples[0][:count], samples[1][:count]
 
 
 def quotations(language: str, part: str) -> Samples:
@@ -23,6 +27,12 @@ def quotations(language: str, part: str) -> Samples:
 
 def treebank(language: str, part: str) -> Path:
     return FOLDER / "ud" / f"{TREEBANKS[language]}-{part}.conllu.gz"
+
+
+def trees(language: str, part: str) -> tuple[list[Any], list[Any], list[Any]]:
+    """Read a treebank's tagged sentences, their heads and their relations."""
+    path = treebank(language, part)
+    return *read_conllu(path, "head"), read_conllu(path, "relation")[1]
 
 
 def chunking(part: str) -> Samples:

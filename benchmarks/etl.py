@@ -1,7 +1,6 @@
 """TBL and ETL: python -m benchmarks.etl [chunking] [committee] [tagging] [entities] [nltk]
 [crfsuite] [scaling]"""
 
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -11,9 +10,21 @@ from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks import corpora
-from benchmarks.corpora import Samples
+from benchmarks.corpora import Samples, first
 from benchmarks.crfsuite_peer import CRFsuite, chunking_features
-from benchmarks.measuring import Cost, isolated, measured, print_table, timed
+from benchmarks.measuring import (
+    COSTS,
+    Cost,
+    Row,
+    isolated,
+    measured,
+    percent,
+    print_table,
+    ratios,
+    run_parts,
+    timed,
+)
+from benchmarks.training import WARM_UP_SENTENCES, fit_chunker, report_scaling
 from sklearn_quote import ETLCommittee, ETLTagger, MostFrequentLabel, TBLTagger
 from sklearn_quote._samples import split
 from sklearn_quote._table import Table
@@ -22,19 +33,8 @@ from sklearn_quote.metrics import chunk_f1, token_accuracy
 from sklearn_quote.tbl import brill_templates, chunking_templates
 
 BY_POS = MostFrequentLabel("pos")
-WARM_UP_SENTENCES = 100
 # Enough for NLTK to take about two minutes.
 NLTK_SENTENCES, NLTK_RULES = 8000, 500
-COSTS = ["Seconds", "Growth MB", "Peak MB"]
-Row = list[object]
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.2f}"
-
-
-def first(count: int, samples: Samples) -> Samples:
-    return samples[0][:count], samples[1][:count]
 
 
 def report(
@@ -167,10 +167,6 @@ def nltk_brill() -> tuple[Cost, float, int, float]:
     )
 
 
-def ratios(costs: Cost, others: Cost) -> list[str]:
-    return [f"{a / b:.2f}" if b else "" for a, b in zip(costs, others, strict=True)]
-
-
 def nltk() -> None:
     ours, peer = isolated(our_brill), isolated(nltk_brill)
     rows: list[Row] = [
@@ -183,46 +179,20 @@ def nltk() -> None:
     print_table(header, [[round(ours[1]), round(peer[1]), ours[1] / peer[1]]])
 
 
-def fit_cost(tagger: Any, train: Samples) -> Cost:
-    tagger.fit(*first(WARM_UP_SENTENCES, train))
-    return measured(lambda: tagger.fit(*train))[1]
-
-
-def fit_chunker(tagger: Any, features: Callable[[Any], Any]) -> tuple[Cost, str]:
-    """Building the feature dicts is not timed; loading them into the learner is."""
-    X, y = corpora.chunking("train")
-    cost = fit_cost(tagger, (list(map(features, X)), y))
-    X, y = corpora.chunking("test")
-    return cost, percent(chunk_f1(y, tagger.predict(list(map(features, X)))))
-
-
 def crfsuite() -> None:
     ours, our_f1 = isolated(fit_chunker, ETLTagger(baseline=BY_POS), list)
     peer, peer_f1 = isolated(fit_chunker, CRFsuite(), chunking_features)
     rows: list[Row] = [
-        ["ETL, tree included", *ours, our_f1],
-        ["CRFsuite's averaged perceptron", *peer, peer_f1],
+        ["ETL, tree included", *ours, percent(our_f1)],
+        ["CRFsuite's averaged perceptron", *peer, percent(peer_f1)],
         ["ETL / CRFsuite", *ratios(ours, peer), ""],
     ]
     print_table(["Training on CoNLL-2000", *COSTS, "F1"], rows)
 
 
-def fit_share(share: float) -> Row:
-    train, _ = corpora.mac_morpho()
-    train = first(round(share * len(train[0])), train)
-    tokens, cost = sum(map(len, train[0])), fit_cost(ETLTagger(), train)
-    return [f"{share:.0%}", tokens, *cost, 1e6 * cost.seconds / tokens, 1e6 * cost.growth / tokens]
-
-
 def scaling() -> None:
-    header = ["ETL on Mac-Morpho", "Tokens", *COSTS, "Seconds a million", "Growth MB a million"]
-    print_table(header, (isolated(fit_share, share) for share in (0.1, 0.25, 0.5, 1.0)))
+    report_scaling("ETL", ETLTagger())
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part
-        for part in (chunking, committee, tagging, entities, nltk, crfsuite, scaling)
-    }
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    run_parts(chunking, committee, tagging, entities, nltk, crfsuite, scaling)

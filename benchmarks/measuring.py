@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import resource
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
+Row = list[object]
+COSTS = ["Seconds", "Growth MB", "Peak MB"]
 
 
 def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[Result, float]:
@@ -58,6 +61,23 @@ def measured(work: Callable[[], Result]) -> tuple[Result, Cost]:
 
 def _high_water_megabytes() -> float:
     return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.2f}"
+
+
+def ratios(costs: Cost, others: Cost) -> list[str]:
+    return [f"{a / b:.2f}" if b else "" for a, b in zip(costs, others, strict=True)]
+
+
+def run_parts(*parts: Callable[[], None]) -> None:
+    """Run the parts that the command line names, or else all."""
+    by_name = {part.__name__: part for part in parts}
+    if unknown := [name for name in sys.argv[1:] if name not in by_name]:
+        sys.exit(f"there is no part {unknown[0]!r}; choose from {', '.join(by_name)}")
+    for name in sys.argv[1:] or by_name:
+        by_name[name]()
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

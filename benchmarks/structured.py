@@ -1,0 +1,187 @@
+"""The perceptron, the CRF and the parser: python -m benchmarks.structured [dicts] [columns] [crf]
+[accuracy] [parsing] [scaling]"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from sklearn.pipeline import make_pipeline
+
+from benchmarks import corpora
+from benchmarks.crfsuite_peer import CRFsuite, CRFsuiteOnColumns, chunking_features, token_features
+from benchmarks.measuring import (
+    COSTS,
+    Cost,
+    Row,
+    isolated,
+    percent,
+    print_table,
+    ratios,
+    run_parts,
+    timed,
+)
+from benchmarks.training import fit_chunker, fit_cost, report_scaling
+from sklearn_quote import ChainCRF, DependencyParser, StructuredPerceptron, TokenFeatures
+from sklearn_quote.metrics import chunk_f1, token_accuracy
+
+# What follows TokenFeatures() in `accuracy`.
+LEARNERS = {
+    "CoNLL-2000": StructuredPerceptron(),
+    "CoNLL-2002 Spanish, testb": StructuredPerceptron(),
+    "Mac-Morpho": StructuredPerceptron(),
+}
+C2 = ChainCRF().c2
+ITERATIONS = (10, 15, 20, 25, 30, 40, 50, 60, 80, 100)
+F1_SLACK = 0.001
+REPEATS = 3
+
+
+def compare_training(title: str, ours: tuple[Cost, float], peer: tuple[Cost, float]) -> None:
+    rows: list[Row] = [
+        ["StructuredPerceptron", *ours[0], percent(ours[1])],
+        ["CRFsuite's averaged perceptron", *peer[0], percent(peer[1])],
+        ["CRFsuite / StructuredPerceptron", *ratios(peer[0], ours[0]), ""],
+    ]
+    print_table([title, *COSTS, "F1"], rows)
+
+
+def dicts() -> None:
+    ours = isolated(fit_chunker, StructuredPerceptron(), chunking_features)
+    peer = isolated(fit_chunker, CRFsuite(), chunking_features)
+    compare_training("CoNLL-2000 from feature dicts", ours, peer)
+
+
+def fit_and_tag(tagger: Any) -> tuple[tuple[Cost, float], float]:
+    """Return the cost of training with the F1, and the tokens tagged a second."""
+    cost, (X, y) = fit_cost(tagger, corpora.chunking("train")), corpora.chunking("test")
+    labels, seconds = timed(lambda: tagger.predict(X), REPEATS)
+    return (cost, chunk_f1(y, labels)), sum(map(len, X)) / seconds
+
+
+def columns() -> None:
+    X = corpora.chunking("train")[0][:50]
+    assert list(TokenFeatures().transform(X)) == list(map(token_features, X)), "features differ"
+    ours, our_speed = isolated(fit_and_tag, make_pipeline(TokenFeatures(), StructuredPerceptron()))
+    peer, peer_speed = isolated(fit_and_tag, CRFsuiteOnColumns())
+    compare_training("CoNLL-2000 from token columns", ours, peer)
+    header = ["Tokens tagged a second", "CRFsuite", "Ratio"]
+    print_table(header, [[round(our_speed), round(peer_speed), our_speed / peer_speed]])
+
+
+def fit_our_crf(iterations: int, n_jobs: int = 1) -> tuple[Cost, float]:
+    tagger = ChainCRF(c2=C2, max_iter=iterations, tol=0, n_jobs=n_jobs)
+    return isolated(fit_chunker, tagger, chunking_features)
+
+
+def fit_peer_crf(iterations: int) -> tuple[Cost, float]:
+    # ChainCRF weighs every transition too.
+    tagger = CRFsuite("lbfgs", iterations, c2=C2, **{"feature.possible_transitions": True})
+    return isolated(fit_chunker, tagger, chunking_features)
+
+
+def climb(fit: Callable[[int], tuple[Cost, float]], goal: float) -> tuple[int, Cost, float]:
+    """Return the first number of iterations that reaches `goal`, or else the last."""
+    for iterations in ITERATIONS:
+        cost, f1 = fit(iterations)
+        if f1 >= goal:
+            break
+    return iterations, cost, f1
+
+
+def crf() -> None:
+    goal = fit_peer_crf(ITERATIONS[-1])[1] - F1_SLACK
+    print(
+        f"\nThe goal is an F1 of {percent(goal)}: CRFsuite's at {ITERATIONS[-1]} iterations, less "
+        f"{100 * F1_SLACK:g}. Each is timed at the fewest of {ITERATIONS} iterations that reach it, "
+        f"with c2={C2}, loading included.",
+        flush=True,
+    )
+    peer, one = climb(fit_peer_crf, goal), climb(fit_our_crf, goal)
+    two = (one[0], *fit_our_crf(one[0], n_jobs=2))
+    runs = {"CRFsuite's L-BFGS": peer, "ChainCRF": one, "ChainCRF, two threads": two}
+    rows: list[Row] = [
+        [name, *cost, iterations, percent(f1) + ("" if f1 >= goal else ", short of the goal")]
+        for name, (iterations, cost, f1) in runs.items()
+    ]
+    rows.append(["CRFsuite / ChainCRF", *ratios(peer[1], one[1]), "", ""])
+    rows.append(["One thread / two", *ratios(one[1], two[1]), "", ""])
+    print_table(["CRF on CoNLL-2000", *COSTS, "Iterations", "F1"], rows)
+
+
+def accuracy() -> None:
+    tasks: dict[str, Callable[[], Any]] = {
+        "CoNLL-2000": lambda: (*map(corpora.chunking, ("train", "test")), chunk_f1),
+        "CoNLL-2002 Spanish, testb": lambda: (*map(corpora.entities, ("train", "testb")), chunk_f1),
+        "Mac-Morpho": lambda: (*corpora.mac_morpho(), token_accuracy),
+    }
+
+    def rows() -> Iterator[Row]:
+        for name, learner in LEARNERS.items():
+            train, (X, y), metric = tasks[name]()
+            tagger = make_pipeline(TokenFeatures(), learner)
+            seconds = fit_cost(tagger, train).seconds
+            score = percent(metric(y, tagger.predict(X)))
+            yield [name, " ".join(repr(learner).split()), metric.__name__, score, seconds]
+
+    print_table(["Corpus", "After TokenFeatures", "Measure", "Score", "Seconds"], rows())
+
+
+def our_parse(language: str, parser: DependencyParser) -> tuple[float, float, float, float]:
+    """Return UAS, LAS, the seconds of training, and the tokens parsed and labelled a second."""
+    seconds = timed(partial(parser.fit, *corpora.trees(language, "train")))[1]
+    X, *gold = corpora.trees(language, "dev")
+
+    def parse() -> tuple[Any, Any]:
+        heads = parser.predict(X)
+        return heads, parser.predict_relations(X, heads)
+
+    def arcs(heads: Any, relations: Any) -> list[list[tuple[int, str]]]:
+        return [list(zip(*pair, strict=True)) for pair in zip(heads, relations, strict=True)]
+
+    found, parsing_seconds = timed(parse, REPEATS)
+    uas, las = token_accuracy(gold[0], found[0]), token_accuracy(arcs(*gold), arcs(*found))
+    return uas, las, seconds, sum(map(len, X)) / parsing_seconds
+
+
+def spacy_speed(exclude: list[str]) -> float:
+    """Return the tokens a second on EWT's sentences, which come already split into words."""
+    import spacy
+    from spacy.tokens import Doc
+
+    nlp = spacy.load("en_core_web_sm", exclude=exclude)
+    sentences = [[token["word"] for token in each] for each in corpora.trees("en", "dev")[0]]
+    _, seconds = timed(lambda: list(nlp.pipe(Doc(nlp.vocab, each) for each in sentences)), REPEATS)
+    return sum(map(len, sentences)) / seconds
+
+
+def parsing() -> None:
+    parsers = {
+        "with": DependencyParser(),
+        "without": DependencyParser().set_params(features__max_templates=0),
+    }
+    speeds = {}
+
+    def rows() -> Iterator[Row]:
+        for language, treebank in corpora.TREEBANKS.items():
+            for name, parser in parsers.items():
+                uas, las, seconds, speed = isolated(our_parse, language, parser)
+                speeds[language, name] = speed
+                yield [treebank, name, percent(uas), percent(las), seconds, round(speed)]
+
+    print("\nGold tags. Punctuation and subtypes of relations count. Speed includes the relations.")
+    header = ["UD dev", "The tree's features", "UAS", "LAS", "Training seconds", "Tokens a second"]
+    print_table(header, rows())
+    excluded = {"whole": [], "parser alone": ["tagger", "attribute_ruler", "lemmatizer", "ner"]}
+    peers = ((name, isolated(spacy_speed, exclude)) for name, exclude in excluded.items())
+    print_table(
+        ["en_core_web_sm on en_ewt", "Tokens a second", "DependencyParser / spaCy"],
+        ([name, round(speed), speeds["en", "with"] / speed] for name, speed in peers),
+    )
+
+
+def scaling() -> None:
+    report_scaling("The perceptron", make_pipeline(TokenFeatures(), StructuredPerceptron()))
+
+
+if __name__ == "__main__":
+    run_parts(dicts, columns, crf, accuracy, parsing, scaling)
