@@ -24,3 +24,19 @@ def all_schedules(intervals):
         for chosen in combinations(range(len(spans)), size)
         if not any(spans[a] & spans[b] for a, b in combinations(chosen, 2))
     ]
+
+
+def all_trees(n_tokens, single_root=False):
+    """List the heads, counting from 1, under which every token descends from the root, 0."""
+
+    def reaches_root(heads, node):
+        for _ in heads:
+            node = node and heads[node - 1]
+        return node == 0
+
+    return [
+        list(heads)
+        for heads in product(range(n_tokens + 1), repeat=n_tokens)
+        if all(reaches_root(heads, node) for node in range(1, n_tokens + 1))
+        and not (single_root and heads.count(0) > 1)
+    ]

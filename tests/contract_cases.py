@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 import sklearn_quote as sq
-from sklearn_quote.solvers import Enumeration, IntervalScheduling, Viterbi
+from sklearn_quote.solvers import Enumeration, IntervalScheduling, MaximumBranching, Viterbi
 from tests import toy_data
 from tests.articles import articles
 
@@ -26,6 +26,8 @@ class Task:
 TAGGING = Task(toy_data.sentences, lambda x: ["B-NP"] * (len(x) + 1))
 CHOOSING = Task(toy_data.choices, len)
 SCHEDULING = Task(toy_data.intervals, lambda x: [len(x)])
+BRANCHING = Task(toy_data.arc_tables, lambda x: [0] * len(x))
+PARSING = Task(toy_data.trees, lambda x: [0] * (len(x) + 1))
 QUOTING = Task(articles, lambda text: [sq.Quotation(content=[(0, len(text) + 1)])])
 
 
@@ -71,6 +73,13 @@ CASES = {
     "intervals": Case(
         sq.StructuredPerceptron(IntervalScheduling()), SCHEDULING, {"average": [True, False]}
     ),
+    "branching": Case(
+        sq.StructuredPerceptron(MaximumBranching()),
+        BRANCHING,
+        {"solver__single_root": [False, True]},
+    ),
+    "mira": Case(sq.StructuredPerceptron(update="mira"), TAGGING, {"C": [0.1, 2.0]}),
+    "crf": Case(sq.ChainCRF(), TAGGING, {"c1": [0.0, 0.1]}),
     "token-features": Case(sq.TokenFeatures(), TAGGING, {"window": [0, 1]}, needs_fit=False),
     "entropy-features": Case(sq.EntropyGuidedFeatures(), TAGGING, {"tree__max_depth": [1, 3]}),
     "most-frequent": Case(sq.MostFrequentLabel(), TAGGING, {"column": ["word", "pos"]}),
@@ -78,6 +87,7 @@ CASES = {
     "entropy-templates": Case(sq.EntropyGuidedTemplates(), TAGGING, {"window": [1, 2]}),
     "etl": Case(sq.ETLTagger(), TAGGING, {"tree__min_samples_leaf": [1, 5]}),
     "committee": Case(sq.ETLCommittee(n_estimators=3), TAGGING, {"estimator__window": [1, 2]}),
+    "parser": Case(sq.DependencyParser(), PARSING, {"perceptron__max_iter": [2, 5]}),
     "perceptron-extractor": Case(
         sq.PerceptronQuoteExtractor(language="en"), QUOTING, {"perceptron__max_iter": [2, 5]}
     ),

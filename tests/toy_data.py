@@ -21,6 +21,12 @@ def sentences(sizes, seed=0):
     return X, [[CHUNKS[tag] for tag in each] for each in tags]
 
 
+def trees(sizes, seed=0):
+    """The tokens of `sentences` and their heads: the next token, and the root for the last."""
+    X, _ = sentences(sizes, seed)
+    return X, [[(n + 2) % (size + 1) for n in range(size)] for size in sizes]
+
+
 def choices(sizes, seed=0):
     """Candidates, and the index of the one that is near."""
     random = Random(seed)
@@ -43,4 +49,21 @@ def intervals(sizes, seed=0):
         ]
         for size, right in zip(sizes, y, strict=True)
     ]
+    return X, y
+
+
+def arc_tables(sizes, seed=0):
+    """Tables of arcs, head by dependent, and heads that point towards the one verb."""
+    random, X, y = Random(seed), [], []
+    for size in sizes:
+        verb = random.randint(1, size or 1)
+        kinds = ["root", *["left"] * (verb - 1), "verb", *["right"] * (size - verb)]
+        tokens = range(1, size + 1)
+        X.append(
+            [
+                [{"arc": f"{kinds[h]} {kinds[d]} {h and d - h}"} for d in tokens]
+                for h in range(size + 1)
+            ]
+        )
+        y.append([0 if d == verb else d + 1 if d < verb else d - 1 for d in tokens])
     return X, y
