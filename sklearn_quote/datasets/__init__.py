@@ -1,8 +1,12 @@
-"""Readers for labelled corpora. Each returns ``(X, y)``, ready for ``fit``."""
+"""Readers for labelled corpora. Each returns ``(X, y)``, ready for ``fit``.
+
+`write_conllu` writes a parser's trees.
+"""
 
 from sklearn_quote.datasets._brat import read_brat
 from sklearn_quote.datasets._conll import read_conll
 from sklearn_quote.datasets._conllu import read_conllu
+from sklearn_quote.datasets._conllu_writer import write_conllu
 from sklearn_quote.datasets._jsonl import read_jsonl
 from sklearn_quote.datasets._quotrees import read_quotrees
 from sklearn_quote.datasets._word_tags import read_word_tags
@@ -14,4 +18,5 @@ __all__ = [
     "read_jsonl",
     "read_quotrees",
     "read_word_tags",
+    "write_conllu",
 ]

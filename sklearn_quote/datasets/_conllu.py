@@ -1,7 +1,7 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sklearn_quote._files import FilePath
 from sklearn_quote.datasets._lines import NumberedLine, bad_line, read_lines
 
+BLANK = "_"
 _ID = re.compile(r"\d+([-.]\d+)?")
 
 
@@ -62,7 +63,7 @@ class Sentence:
 
 
 def read_conllu(
-    path: FilePath, target: str = "pos", surface: bool = False
+    path: FilePath, target: str | None = "pos", surface: bool = False
 ) -> tuple[list[list[dict[str, str]]], list[list[Any]]]:
     """Read sentences from a CoNLL-U file. Empty nodes are skipped.
 
@@ -70,9 +71,10 @@ def read_conllu(
     ----------
     path : str or path-like
         A UTF-8 file, gzipped if its name ends in ``.gz``.
-    target : {"pos", "head", "relation"}, default="pos"
+    target : {"pos", "head", "relation", None}, default="pos"
         What `y` holds: universal part-of-speech tags, heads (counted from 1, with 0
-        for the root) or dependency relations.
+        for the root) or dependency relations. None leaves `y` empty, for a file that is
+        still to be parsed.
     surface : bool, default=False
         Keep multiword tokens whole, as raw text has them: Portuguese "do" is then one
         token, tagged ``ADP+DET``. Only for ``target="pos"``.
@@ -89,14 +91,14 @@ def read_conllu(
     ValueError
         If the file is malformed. The message names the file and line.
     """
-    if target not in ("pos", "head", "relation"):
-        raise ValueError(f'target must be "pos", "head" or "relation", not {target!r}')
+    if target not in ("pos", "head", "relation", None):
+        raise ValueError(f'target must be "pos", "head", "relation" or None, not {target!r}')
     if surface and target != "pos":
-        raise ValueError(f'surface=True needs target="pos": a multiword token has no one {target}')
+        raise ValueError('surface=True needs target="pos": a multiword token is no node of a tree')
 
     X: list[list[dict[str, str]]] = []
     y: list[list[Any]] = []
-    for sentence in read_sentences(path, needs_heads=target != "pos"):
+    for sentence in read_sentences(path, needs_heads=target in ("head", "relation")):
         words = sentence.words
         if surface:
             tokens = list(sentence.surface_tokens())
@@ -107,14 +109,22 @@ def read_conllu(
             y.append([word.upos for word in words])
         else:
             X.append([{"word": word.form, "pos": word.upos} for word in words])
-            y.append([int(word.head) if target == "head" else word.deprel for word in words])
+            if target is not None:
+                y.append([int(word.head) if target == "head" else word.deprel for word in words])
     return X, y
 
 
 def read_sentences(path: FilePath, *, needs_heads: bool = False) -> Iterator[Sentence]:
     """Stream a file's sentences. Comments that stand alone go to the next one."""
+    return parse_sentences(path, read_lines(path), needs_heads=needs_heads)
+
+
+def parse_sentences(
+    path: FilePath, lines: Iterable[NumberedLine], *, needs_heads: bool = False
+) -> Iterator[Sentence]:
+    """Do as `read_sentences` does with lines that have been read from `path`."""
     comments: list[str] = []
-    for is_gap, block in groupby(read_lines(path), key=lambda line: not line[1].strip()):
+    for is_gap, block in groupby(lines, key=lambda line: not line[1].strip()):
         if is_gap:
             continue
         row_lines = []
@@ -147,6 +157,8 @@ def _parse_rows(path: FilePath, lines: list[NumberedLine], needs_heads: bool) ->
     for number, row in rows.items():
         if "-" in row.id and not row.word_numbers.start < row.word_numbers.stop <= n_words + 1:
             raise bad_line(path, number, f"the sentence has no words {row.id}")
+        if needs_heads and row.is_word and row.head == BLANK:
+            raise bad_line(path, number, "the word has no head; target=None reads unparsed files")
         if needs_heads and row.is_word and not (row.head.isdecimal() and int(row.head) <= n_words):
             raise bad_line(path, number, f"the head {row.head!r} is not from 0 to {n_words}")
     return tuple(rows.values())

@@ -24,6 +24,10 @@ def name_of(path: FilePath) -> str:
     return "standard input" if path == STANDARD_INPUT else os.fspath(path)
 
 
+def is_gzipped(path: FilePath) -> bool:
+    return os.fspath(path).lower().endswith(".gz")
+
+
 def bad_line(path: FilePath, number: int, problem: object) -> ValueError:
     """Make the error for a problem on one line of a file."""
     return ValueError(f"{name_of(path)}, line {number}: {problem}")
@@ -61,6 +65,6 @@ def read_lines(
 def _open(path: FilePath) -> IO[bytes] | gzip.GzipFile:
     if path == STANDARD_INPUT:
         return open(sys.stdin.fileno(), "rb", closefd=False)
-    if os.fspath(path).lower().endswith(".gz"):
+    if is_gzipped(path):
         return gzip.open(path)
     return open(path, "rb")
