@@ -92,8 +92,8 @@ def crf() -> None:
     goal = fit_peer_crf(ITERATIONS[-1])[1] - F1_SLACK
     print(
         f"\nThe goal is an F1 of {percent(goal)}: CRFsuite's at {ITERATIONS[-1]} iterations, less "
-        f"{100 * F1_SLACK:g}. Each is timed at the fewest of {ITERATIONS} iterations that reach it, "
-        f"with c2={C2}, loading included.",
+        f"{100 * F1_SLACK:g}. Each is timed at the fewest of {ITERATIONS} iterations that "
+        f"reach it, with c2={C2}, loading included.",
         flush=True,
     )
     peer, one = climb(fit_peer_crf, goal), climb(fit_our_crf, goal)
