@@ -23,15 +23,20 @@ from benchmarks.measuring import (
 from benchmarks.training import fit_chunker, fit_cost, report_scaling
 from sklearn_quote import ChainCRF, DependencyParser, StructuredPerceptron, TokenFeatures
 from sklearn_quote.metrics import chunk_f1, token_accuracy
+from sklearn_quote.solvers import Viterbi
 
-# What follows TokenFeatures() in `accuracy`.
-LEARNERS = {
-    "CoNLL-2000": StructuredPerceptron(),
-    "CoNLL-2002 Spanish, testb": StructuredPerceptron(),
-    "Mac-Morpho": StructuredPerceptron(),
+_THOROUGH = {"margin": 200, "max_iter": 20}
+# Chosen on development data. Chunks are learned with IOBES labels.
+TAGGERS = {
+    "CoNLL-2000": (TokenFeatures(), StructuredPerceptron(Viterbi("bio"), **_THOROUGH)),
+    "CoNLL-2002 Spanish, testb": (
+        TokenFeatures(columns=[], window=3),
+        StructuredPerceptron(Viterbi("bio"), **_THOROUGH),
+    ),
+    "Mac-Morpho": (TokenFeatures(), StructuredPerceptron(margin=100)),
 }
 C2 = ChainCRF().c2
-ITERATIONS = (10, 15, 20, 25, 30, 40, 50, 60, 80, 100)
+ITERATIONS = (15, 20, 25, 30, 40, 50, 60, 80, 100)
 F1_SLACK = 0.001
 REPEATS = 3
 
@@ -108,6 +113,15 @@ def crf() -> None:
     print_table(["CRF on CoNLL-2000", *COSTS, "Iterations", "F1"], rows)
 
 
+def iobes(labels: list[str]) -> list[str]:
+    """Relabel each chunk's last token as E-, and a chunk of one token as S-."""
+    relabelled = []
+    for before, label, after in zip(["O", *labels], labels, [*labels[1:], "O"], strict=False):
+        opens, closes = label[0] == "B" or before[1:] != label[1:], after != "I" + label[1:]
+        relabelled.append(label if label == "O" else "IEBS"[2 * opens + closes] + label[1:])
+    return relabelled
+
+
 def accuracy() -> None:
     tasks: dict[str, Callable[[], Any]] = {
         "CoNLL-2000": lambda: (*map(corpora.chunking, ("train", "test")), chunk_f1),
@@ -116,14 +130,17 @@ def accuracy() -> None:
     }
 
     def rows() -> Iterator[Row]:
-        for name, learner in LEARNERS.items():
-            train, (X, y), metric = tasks[name]()
-            tagger = make_pipeline(TokenFeatures(), learner)
-            seconds = fit_cost(tagger, train).seconds
-            score = percent(metric(y, tagger.predict(X)))
-            yield [name, " ".join(repr(learner).split()), metric.__name__, score, seconds]
+        for name, steps in TAGGERS.items():
+            (X, y), test, metric = tasks[name]()
+            tagger = make_pipeline(*steps)
+            seconds = fit_cost(
+                tagger, (X, list(map(iobes, y)) if metric is chunk_f1 else y)
+            ).seconds
+            score = percent(metric(test[1], tagger.predict(test[0])))
+            settings = ", ".join(f"`{' '.join(repr(step).split())}`" for step in steps)
+            yield [name, settings, "F1" if metric is chunk_f1 else "accuracy", score, seconds]
 
-    print_table(["Corpus", "After TokenFeatures", "Measure", "Score", "Seconds"], rows())
+    print_table(["Corpus", "Pipeline", "Measure", "Score", "Seconds"], rows())
 
 
 def our_parse(language: str, parser: DependencyParser) -> tuple[float, float, float, float]:

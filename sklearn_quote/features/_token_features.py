@@ -1,6 +1,6 @@
 """The usual features of a token and its neighbours."""
 
-from itertools import groupby
+from itertools import groupby, product
 from operator import itemgetter
 from typing import Any, Self
 
@@ -31,7 +31,7 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
         strings. Every key is passed on either way.
     window : int, default=2
         How many neighbours to see on each side.
-    affixes : int, default=4
+    affixes : int, default=6
         The length of the longest prefix and suffix.
     ngrams : bool, default=True
         Also conjoin neighbouring words, shapes and columns.
@@ -56,7 +56,7 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
         word: str = "word",
         columns: list[str] | None = None,
         window: int = 2,
-        affixes: int = 4,
+        affixes: int = 6,
         ngrams: bool = True,
     ) -> None:
         self.word = word
@@ -116,7 +116,13 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
 
     def _ngrams(self, others: list[str]) -> list[Template]:
         near = min(self.window, 1)
-        templates = _runs("lower", 2, near) + _runs("shape", 3, near)
+        templates = _runs("lower", 2, self.window) + _runs("shape", 3, near)
+        if near:
+            templates += [("lower[-1]", "lower[1]"), ("shape[-1]", "lower"), ("lower", "shape[1]")]
+            own = ["shape", "suffix2"] if self.affixes >= 2 else ["shape"]
+            templates += product(own, ["lower[-1]", "lower[1]"])
+        if self.affixes >= 3:
+            templates.append(("shape", "suffix3"))
         for name in others:
             templates += _runs(name, 2, self.window) + _runs(name, 3, self.window)
             templates += [("lower", _at(name, offset)) for offset in range(-near, near + 1)]

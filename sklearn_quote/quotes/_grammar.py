@@ -34,4 +34,4 @@ class Grammar:
 
 
 def _features(tokens: Column, sentences: Array) -> Table:
-    return TokenFeatures().transform(Table.from_columns(sentences, {"word": tokens}))
+    return TokenFeatures(affixes=4).transform(Table.from_columns(sentences, {"word": tokens}))

@@ -61,15 +61,20 @@ class MaximumBranching(CompiledSolver):
 
     def encode(self, y: Any, layout: Array) -> Array:
         heads = check_heads(y, _n_tokens(layout))
+        if self.single_root and np.count_nonzero(heads == 0) > 1:
+            raise ValueError("it has several roots, which needs single_root=False")
         chosen = np.flatnonzero(heads[layout[:, 1].astype(int) - 1] == layout[:, 0])
         if len(chosen) != len(heads):
             raise ValueError("each arc that y chooses must be among the sample's arcs, once")
         return chosen
 
     def decode(self, chosen: Array, layout: Array) -> list[int]:
-        heads = np.zeros(_n_tokens(layout), dtype=int)
+        heads = np.full(_n_tokens(layout), -1)
         heads[layout[chosen, 1].astype(int) - 1] = layout[chosen, 0]
-        return heads.tolist()
+        try:
+            return check_heads(heads, len(heads)).tolist()
+        except ValueError:
+            raise ValueError("a sample's arcs hold no tree over its tokens") from None
 
     def _number(self) -> int:
         return ROOTED_BRANCHING if self.single_root else BRANCHING
