@@ -18,6 +18,8 @@ class Reading(NamedTuple):
     content: Spans
     cue: Spans = ()
     source: Spans = ()
+    speaker: str | None = None
+    confidence: float | None = None
 
 
 def merged(spans: Iterable[tuple[int, int]]) -> Spans:
@@ -53,7 +55,8 @@ def gold_readings(words: Words, y: list[list[Quotation]]) -> list[Reading]:
                 )
                 for role in ROLES
             )
-            readings.append(Reading(*roles))
+            content, cue, source = roles
+            readings.append(Reading(content, cue, source, quotation.speaker))
     return _outermost([reading for reading in readings if reading.content], len(words))
 
 
@@ -79,7 +82,7 @@ def to_quotations(words: Words, readings: Iterable[Reading]) -> list[list[Quotat
     for reading in sorted(readings):
         article = words.articles.of[reading.content[0][0]]
         text = words.texts[article]
-        content, cue, source = (tuple(_characters(words, spans)) for spans in reading)
+        content, cue, source = (tuple(_characters(words, spans)) for spans in reading[:3])
         n_quoted = sum(np.count_nonzero(words.is_quoted[a:b]) for a, b in reading.content)
         n_words = sum(end - start for start, end in reading.content)
         found[article].append(
@@ -91,6 +94,8 @@ def to_quotations(words: Words, readings: Iterable[Reading]) -> list[list[Quotat
                 cue_text=text_of(text, cue),
                 source_text=text_of(text, source),
                 kind="direct" if n_quoted == n_words else "mixed" if n_quoted else "indirect",
+                speaker=reading.speaker,
+                confidence=reading.confidence,
             )
         )
     return found
