@@ -1,12 +1,16 @@
 """sklearn-quote evaluate"""
 
+from collections.abc import Iterator
+
 from rich.console import Console
 
+from sklearn_quote._quotation import Quotation
 from sklearn_quote.cli._corpus import CorpusArgument, read_corpus
 from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption
 from sklearn_quote.cli._streams import open_results
 from sklearn_quote.datasets._articles import Article
-from sklearn_quote.metrics import quotation_scores
+from sklearn_quote.metrics import calibration_error, quotation_scores, speaker_accuracy
+from sklearn_quote.metrics._details import speaker_verdicts
 from sklearn_quote.report._terminal import score_table
 
 
@@ -19,3 +23,17 @@ def evaluate(
     predicted = [quotations for _, quotations in results]
     with open_results(None) as stream:
         Console(file=stream).print(score_table(quotation_scores(X, y, predicted)))
+        for line in _details(X, y, predicted):
+            print(line, file=stream)
+
+
+def _details(
+    X: list[str], y: list[list[Quotation]], predicted: list[list[Quotation]]
+) -> Iterator[str]:
+    """Describe the measures that only some corpora and models allow."""
+    if count := len(speaker_verdicts(X, y, predicted)):
+        yield f"Speaker accuracy: {100 * speaker_accuracy(X, y, predicted):.1f} (of {count})"
+    confidences = [quotation.confidence for quotations in predicted for quotation in quotations]
+    if confidences and None not in confidences:
+        error = calibration_error(X, y, predicted)
+        yield f"Calibration error: {100 * error:.1f} (of {len(confidences)})"

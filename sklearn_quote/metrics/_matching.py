@@ -29,6 +29,7 @@ class Counts(NamedTuple):
 class _Reading(NamedTuple):
     """A quotation as the numbers of the words in each role."""
 
+    quotation: Quotation
     content: Words
     cue: Words
     source: Words
@@ -49,7 +50,7 @@ class _WordIndex:
     def readings(self, quotations: list[Quotation]) -> list[_Reading]:
         """Turn quotations into words, leaving out those whose content has none."""
         readings = (
-            _Reading(*(self.touched_by(getattr(quotation, role)) for role in ROLES))
+            _Reading(quotation, *(self.touched_by(getattr(quotation, role)) for role in ROLES))
             for quotation in quotations
         )
         return [reading for reading in readings if reading.content]
@@ -70,21 +71,37 @@ def count_article(text: str, gold: list[Quotation], predicted: list[Quotation]) 
     ]
 
 
+def match_article(
+    text: str, gold: list[Quotation], predicted: list[Quotation], *, with_source: bool
+) -> list[tuple[Quotation, Quotation | None]]:
+    """Pair each prediction that has words with the gold quotation that it matches, or None."""
+    index = _WordIndex(text)
+    return _match(index.readings(gold), index.readings(predicted), with_source=with_source)
+
+
+def _match(
+    truths: list[_Reading], guesses: list[_Reading], *, with_source: bool
+) -> list[tuple[Quotation, Quotation | None]]:
+    unclaimed = defaultdict(list)
+    for truth in truths:
+        unclaimed[truth.content].append(truth)
+    pairs = []
+    for guess in guesses:
+        match = None
+        for truth in unclaimed[guess.content]:
+            if not with_source or truth.source == guess.source or truth.source & guess.source:
+                unclaimed[guess.content].remove(truth)
+                match = truth.quotation
+                break
+        pairs.append((guess.quotation, match))
+    return pairs
+
+
 def _count_quotations(
     truths: list[_Reading], guesses: list[_Reading], *, with_source: bool
 ) -> Counts:
-    unclaimed_sources = defaultdict(list)
-    for truth in truths:
-        unclaimed_sources[truth.content].append(truth.source)
-    matched = 0
-    for guess in guesses:
-        sources = unclaimed_sources[guess.content]
-        for source in sources:
-            if not with_source or source == guess.source or source & guess.source:
-                sources.remove(source)
-                matched += 1
-                break
-    return Counts(matched, len(truths), len(guesses))
+    pairs = _match(truths, guesses, with_source=with_source)
+    return Counts(sum(truth is not None for _, truth in pairs), len(truths), len(guesses))
 
 
 def _count_words(truths: list[_Reading], guesses: list[_Reading], role: str) -> Counts:
