@@ -10,6 +10,7 @@ import numpy as np
 from sklearn_quote._quotation import ROLES, Quotation, Spans, text_of
 from sklearn_quote._samples import split
 from sklearn_quote.quotes._words import Words
+from sklearn_quote.text import load_language
 
 
 class Reading(NamedTuple):
@@ -79,12 +80,18 @@ def _outermost(readings: list[Reading], n_words: int) -> list[Reading]:
 def to_quotations(words: Words, readings: Iterable[Reading]) -> list[list[Quotation]]:
     """Turn readings into each article's quotations, in the order of their content."""
     found: list[list[Quotation]] = [[] for _ in words.texts]
+    forms, codes = words.word.vocabulary.strings, words.word.codes
+    # No model learns from the words of thought, so one that was saved without them can have them.
+    language = (
+        words.language if words.language.thought_verbs else load_language(words.language.code)
+    )
     for reading in sorted(readings):
         article = words.articles.of[reading.content[0][0]]
         text = words.texts[article]
         content, cue, source = (tuple(_characters(words, spans)) for spans in reading[:3])
         n_quoted = sum(np.count_nonzero(words.is_quoted[a:b]) for a, b in reading.content)
         n_words = sum(end - start for start, end in reading.content)
+        is_thought = language.reports_thought(forms[codes[word]] for word in members(reading.cue))
         found[article].append(
             Quotation(
                 content,
@@ -94,6 +101,7 @@ def to_quotations(words: Words, readings: Iterable[Reading]) -> list[list[Quotat
                 cue_text=text_of(text, cue),
                 source_text=text_of(text, source),
                 kind="direct" if n_quoted == n_words else "mixed" if n_quoted else "indirect",
+                medium="thought" if is_thought else "speech",
                 speaker=reading.speaker,
                 confidence=reading.confidence,
             )

@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
@@ -35,6 +36,23 @@ class Language:
     elisions: tuple[str, ...]
     abbreviations: tuple[str, ...]
     number_abbreviations: tuple[str, ...]
+    definite_articles: tuple[str, ...] = ()
+    indefinite_articles: tuple[str, ...] = ()
+    name_particles: tuple[str, ...] = ()
+    name_links: tuple[str, ...] = ()
+    conjunctions: tuple[str, ...] = ()
+    name_suffixes: tuple[str, ...] = ()
+    calendar_words: tuple[str, ...] = ()
+    body_words: tuple[str, ...] = ()
+    document_words: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+    masculine_titles: tuple[str, ...] = ()
+    feminine_titles: tuple[str, ...] = ()
+    masculine_names: tuple[str, ...] = ()
+    feminine_names: tuple[str, ...] = ()
+    masculine_endings: tuple[str, ...] = ()
+    feminine_endings: tuple[str, ...] = ()
+    thought_verbs: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # JSON and TOML give lists.
@@ -45,6 +63,17 @@ class Language:
     def is_speech_verb(self, word: str) -> bool:
         """Tell whether a word is a speech verb, in any case and with any hyphenated pronoun."""
         return word.lower().partition("-")[0] in self.speech_verbs
+
+    def reports_thought(self, cue: Iterable[str]) -> bool:
+        """Tell whether a cue has a word of thought, and no verb that can only report speech.
+
+        >>> english = load_language("en")
+        >>> english.reports_thought(["is", "worried"]), english.reports_thought(["voiced", "hope"])
+        (True, False)
+        """
+        forms = {word.lower().partition("-")[0] for word in cue}
+        others = forms.difference(self.thought_verbs)
+        return others != forms and not any(form in self.speech_verbs for form in others)
 
 
 @cache
@@ -64,6 +93,9 @@ def load_language(code: str) -> Language:
     base = re.split("[-_]", code.strip().lower())[0]
     known = base in known_languages()
     data = _read("default") | (_read(base) if known else {})
+    thought, endings = data["thought_verbs"], data["speech_verbs"]["endings"]
+    thought_forms = _inflect(thought["lemmas"], endings, thought["irregular"])
+    data["thought_verbs"] = sorted({*thought_forms, *thought["others"].split()})
     data["speech_verbs"] = _inflect(**data["speech_verbs"])
     data = {
         name: value.split() if isinstance(value, str) else value for name, value in data.items()
