@@ -116,7 +116,7 @@ def test_a_clone_has_the_parameters_but_not_the_fit(case, fitted):
         with pytest.raises(NotFittedError):
             new_outputs(case, twin)
     else:
-        assert new_outputs(case, twin) == new_outputs(case, fitted)
+        assert new_outputs(case, twin) == new_outputs(case, case.new())
 
 
 def test_fit_changes_neither_parameters_nor_input(case):

@@ -25,6 +25,14 @@ class Format(StrEnum):
     JSONL = "jsonl"
 
 
+class Medium(StrEnum):
+    SPEECH = "speech"
+    THOUGHT = "thought"
+
+
+KINDS = ("direct", "mixed", "indirect")
+
+
 def extract(
     inputs: Annotated[
         list[str],
@@ -46,16 +54,52 @@ def extract(
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
     ] = None,
+    min_confidence: Annotated[
+        float | None,
+        typer.Option(
+            min=0, max=1, metavar="P", help="Keep quotations with at least this confidence."
+        ),
+    ] = None,
+    kind: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            help="Keep direct, mixed or indirect quotations. Repeat it or use commas.",
+        ),
+    ] = None,
+    medium: Annotated[
+        Medium | None,
+        typer.Option(case_sensitive=False, help="Keep only what was said, or what was thought."),
+    ] = None,
 ) -> None:
     """Find the quotations in articles, and who said them."""
+    kinds = _parse_kinds(kind) if kind else None
     _check_inputs(inputs)
     if output:
         check_output(output, [*inputs, model])
     if output_format is None:
         output_format = Format.JSONL if str(output).lower().endswith(".jsonl") else Format.TABLE
-    results = Extraction(language, model).run(chain.from_iterable(map(read_articles, inputs)))
+    articles = chain.from_iterable(map(read_articles, inputs))
+    results = _filtered(Extraction(language, model, min_confidence).run(articles), kinds, medium)
     with open_results(output) as stream:
         _WRITERS[output_format](results, stream)
+
+
+def _parse_kinds(values: list[str]) -> list[str]:
+    kinds = [kind.strip().lower() for value in values for kind in value.split(",")]
+    for kind in kinds:
+        if kind not in KINDS:
+            message = f"{kind!r} is not one of {', '.join(KINDS)}"
+            raise typer.BadParameter(message, param_hint="'--kind'")
+    return kinds
+
+
+def _filtered(results: Results, kinds: list[str] | None, medium: Medium | None) -> Results:
+    def is_wanted(quotation: Quotation) -> bool:
+        return (kinds is None or quotation.kind in kinds) and medium in (None, quotation.medium)
+
+    return ((article, list(filter(is_wanted, quotations))) for article, quotations in results)
 
 
 def _check_inputs(inputs: list[str]) -> None:

@@ -33,7 +33,10 @@ ModelOption = Annotated[
 class Extraction:
     """Extracts with the model that the options name, or else with each article's language's."""
 
-    def __init__(self, language: str | None, model: Path | None) -> None:
+    def __init__(
+        self, language: str | None, model: Path | None, min_confidence: float | None = None
+    ) -> None:
+        self._min_confidence = min_confidence
         self._language = language = language.lower() if language else None
         self._extractors: dict[str, Any] = {}
         if model:
@@ -62,7 +65,10 @@ class Extraction:
         for language, group in positions.items():
             if language not in self._extractors:
                 self._extractors[language] = sklearn_quote.load_extractor(language)
-            predicted = self._extractors[language].predict([texts[position] for position in group])
+            extractor = self._extractors[language]
+            if self._min_confidence is not None:
+                extractor.set_params(min_confidence=self._min_confidence)
+            predicted = extractor.predict([texts[position] for position in group])
             found.update(zip(group, predicted, strict=True))
         return [found[position] for position in range(len(texts))]
 

@@ -1,5 +1,6 @@
 """The quotation extractor that learns readable rules."""
 
+import warnings
 from itertools import chain, compress
 from typing import Any, ClassVar, Self
 
@@ -7,19 +8,27 @@ from sklearn.base import clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from sklearn_quote._parameters import check_number
 from sklearn_quote._progress import progress
-from sklearn_quote._quotation import check_articles, check_quotations
+from sklearn_quote._quotation import Quotation, check_articles, check_quotations
 from sklearn_quote._storage import storable
 from sklearn_quote.quotes._bundled import bundled_grammar
 from sklearn_quote.quotes._cues import gold_anchors
 from sklearn_quote.quotes._etl_stages import CueStage, WindowStages
-from sklearn_quote.quotes._extractor import QuoteExtractor
+from sklearn_quote.quotes._group_confidence import Group, GroupConfidenceExtractor
 from sklearn_quote.quotes._guesses import CueRules
 from sklearn_quote.quotes._readings import Reading, gold_readings
 from sklearn_quote.quotes._rules import first_come
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.tbl._etl_tagger import ETLTagger
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
+
+HOLD_OUT_ONE_IN = 4
+
+
+class _NothingToLearnError(ValueError):
+    def __str__(self) -> str:
+        return f"there is nothing to learn from: {super().__str__()}"
 
 
 def _default_etl() -> ETLTagger:
@@ -28,7 +37,7 @@ def _default_etl() -> ETLTagger:
 
 
 @storable
-class ETLQuoteExtractor(QuoteExtractor):
+class ETLQuoteExtractor(GroupConfidenceExtractor):
     """Find quotations and their authors with readable rules that correct `RuleQuoteExtractor`.
 
     Three taggers run in turn. The first finds cues, the second the first and last words of each
@@ -48,6 +57,8 @@ class ETLQuoteExtractor(QuoteExtractor):
         The settings of every stage, as in ``etl__min_score``, but for its `baseline` and
         `random_state`. None means ``window=0``, ``max_size=8``, ``max_templates=200``,
         ``min_score=3``, and a tree of depth 20 with at least 5 words in a leaf.
+    min_confidence : float, default=0.0
+        Leave out quotations whose `confidence` is lower. It can be changed after fitting.
     random_state : int, RandomState or None, default=0
         Seeds the trees.
     verbose : bool, default=False
@@ -57,6 +68,10 @@ class ETLQuoteExtractor(QuoteExtractor):
     ----------
     stages_ : dict of str to ETLTagger
         The fitted taggers of "cues", "boundaries" and "authors", each with its `rules_`.
+    confidences_ : dict or None
+        For each ``(kind, has cue, has source)``, the smoothed share of such quotations that were
+        right in every fourth article, by rules learned from the others. It is None, as is each
+        `confidence`, if the corpus is too small for that.
 
     Examples
     --------
@@ -76,27 +91,51 @@ class ETLQuoteExtractor(QuoteExtractor):
         *,
         speech_verbs: list[str] | None = None,
         etl: ETLTagger | None = None,
+        min_confidence: float = 0.0,
         random_state: Any = 0,
         verbose: bool = False,
     ) -> None:
         self.language = language
         self.speech_verbs = speech_verbs
         self.etl = etl
+        self.min_confidence = min_confidence
         self.random_state = random_state
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from articles and their quotations: the outermost only, and those with a cue."""
-        texts, language = check_articles(X), self._load_language()
-        y, grammar = check_quotations(texts, y), bundled_grammar(language.code)
+        check_number(self, "min_confidence", 0, 1)
+        texts = check_articles(X)
+        y = check_quotations(texts, y)
+        confidences = self._held_out_confidences(texts, y)
+        self._learn(texts, y)
+        self.confidences_ = confidences
+        return self
+
+    def _held_out_confidences(
+        self, texts: list[str], y: list[list[Quotation]]
+    ) -> dict[Group, float] | None:
+        used = [number % HOLD_OUT_ONE_IN > 0 for number in range(len(texts))]
+        trial = clone(self)
+        try:
+            # Learning from the whole corpus gives the same warnings, with the right counts.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                trial._learn(list(compress(texts, used)), list(compress(y, used)))
+        except _NothingToLearnError:
+            return None
+        return trial._measure_groups(texts[::HOLD_OUT_ONE_IN], y[::HOLD_OUT_ONE_IN])
+
+    def _learn(self, texts: list[str], y: list[list[Quotation]]) -> None:
+        language = self._load_language()
+        grammar = bundled_grammar(language.code)
         words = Words(texts, language, grammar)
         gold = gold_readings(words, y)
         if not gold:
-            raise ValueError("there is nothing to learn from: no article has a quotation")
+            raise _NothingToLearnError("no article has a quotation")
         anchors = gold_anchors(words, gold)
         gold, anchors = list(compress(gold, anchors >= 0)), anchors[anchors >= 0]
         if not gold:
-            raise ValueError("there is nothing to learn from: ETL needs quotations with a cue")
+            raise _NothingToLearnError("ETL needs quotations with a cue")
 
         rules = CueRules(words)
         cues, windows = CueStage(rules), WindowStages(rules, anchors)
@@ -114,7 +153,6 @@ class ETLQuoteExtractor(QuoteExtractor):
             for name, table, labels in progress(lessons, "Training", self.verbose)
         }
         self.language_, self.grammar_ = language, grammar
-        return self
 
     def _words(self, texts: list[str]) -> Words:
         check_is_fitted(self)

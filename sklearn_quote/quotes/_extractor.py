@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._quotation import check_articles
+from sklearn_quote._parameters import check_number
+from sklearn_quote._quotation import Quotation, check_articles
 from sklearn_quote._samples import Array, as_samples, ragged
 from sklearn_quote._storage import storable
 from sklearn_quote.metrics import quotation_f1
@@ -24,18 +25,36 @@ class QuoteExtractor(RaggedEstimator):
 
     language: str
     speech_verbs: list[str] | None
+    min_confidence: float
 
     def predict(self, X: Any) -> Array:
-        """Return the list of quotations of each article."""
-        found = []
-        for texts in _batches(check_articles(X)):
-            words = self._words(texts)
-            found += to_quotations(words, self._read(words) if len(words) else [])
-        return ragged(found)
+        """Return the list of quotations of each article, less those below `min_confidence`."""
+        check_number(self, "min_confidence", 0, 1)
+        return ragged([self._confident(found) for found in self._find(check_articles(X))])
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the F1 of quotations whose content and source are both right."""
         return quotation_f1(X, y, self.predict(X), sample_weight=sample_weight)
+
+    def _find(self, articles: list[str]) -> list[list[Quotation]]:
+        found = []
+        for texts in _batches(articles):
+            words = self._words(texts)
+            found += to_quotations(words, self._read(words) if len(words) else [])
+        return found
+
+    def _confident(self, quotations: list[Quotation]) -> list[Quotation]:
+        if self.min_confidence == 0:
+            return quotations
+        if any(quotation.confidence is None for quotation in quotations):
+            raise self._no_confidence_error()
+        return [q for q in quotations if (q.confidence or 0) >= self.min_confidence]
+
+    def _no_confidence_error(self) -> ValueError:
+        return ValueError(
+            f"a minimum confidence of {self.min_confidence} needs confidences, and this "
+            f"{type(self).__name__} has none: fit it on several articles with their quotations"
+        )
 
     def _words(self, texts: list[str]) -> Words:
         raise NotImplementedError

@@ -2,16 +2,17 @@
 
 from typing import Any, Self
 
+from sklearn_quote._parameters import check_number
 from sklearn_quote._quotation import check_articles, check_quotations
 from sklearn_quote._storage import storable
-from sklearn_quote.quotes._extractor import QuoteExtractor
+from sklearn_quote.quotes._group_confidence import GroupConfidenceExtractor
 from sklearn_quote.quotes._readings import Reading
 from sklearn_quote.quotes._rules import Rules
 from sklearn_quote.quotes._words import Words
 
 
 @storable
-class RuleQuoteExtractor(QuoteExtractor):
+class RuleQuoteExtractor(GroupConfidenceExtractor):
     """Find quotations by rules on marks, speech verbs and punctuation: the baseline.
 
     Parameters
@@ -20,6 +21,14 @@ class RuleQuoteExtractor(QuoteExtractor):
         "en" and "pt" bring word lists. Any other code relies on marks and `speech_verbs`.
     speech_verbs : list of str, default=None
         Forms of speech verbs, beyond those that the language lists.
+    min_confidence : float, default=0.0
+        Leave out quotations whose `confidence` is lower. Above 0, it needs ``fit(X, y)``.
+
+    Attributes
+    ----------
+    confidences_ : dict or None
+        For each ``(kind, has cue, has source)``, the smoothed share of such quotations that were
+        right in `fit`. Without labelled articles it is None, as is each `confidence`.
 
     Examples
     --------
@@ -30,16 +39,25 @@ class RuleQuoteExtractor(QuoteExtractor):
 
     _learns = False
 
-    def __init__(self, language: str = "en", *, speech_verbs: list[str] | None = None) -> None:
+    def __init__(
+        self,
+        language: str = "en",
+        *,
+        speech_verbs: list[str] | None = None,
+        min_confidence: float = 0.0,
+    ) -> None:
         self.language = language
         self.speech_verbs = speech_verbs
+        self.min_confidence = min_confidence
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the input; there is nothing to learn."""
+        """Measure how often the rules are right, if `y` is given. The rules do not change."""
+        check_number(self, "min_confidence", 0, 1)
         self._load_language()
         texts = check_articles(X)
-        if y is not None:
-            check_quotations(texts, y)
+        self.confidences_ = (
+            None if y is None else self._measure_groups(texts, check_quotations(texts, y))
+        )
         return self
 
     def _words(self, texts: list[str]) -> Words:

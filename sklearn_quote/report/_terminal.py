@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
@@ -13,6 +15,7 @@ from sklearn_quote.metrics._quotations import Scores
 
 # Control codes, overrides of the writing direction, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BORDERS_AND_PADDING = 13  # of four columns
 
 
 def one_line(text: str) -> str:
@@ -33,16 +36,56 @@ def quotation_table(title: str, quotations: Sequence[Quotation]) -> RenderableTy
     if not quotations:
         return heading
 
-    table = Table(box=box.ROUNDED, show_lines=True, expand=True, border_style="dim")
-    table.add_column("Source", style="cyan", ratio=4, overflow="fold")
-    table.add_column("Cue", style="italic", ratio=3, overflow="fold")
-    table.add_column("Content", ratio=9, overflow="fold")
-    table.add_column("Kind", width=len("indirect"), overflow="fold")
-    for quotation in quotations:
-        cells = (quotation.source_text, quotation.cue_text, quotation.content_text, quotation.kind)
-        # Rich reads markup and emoji codes in a str, but not in a Text.
-        table.add_row(*(Text(one_line(cell or "–")) for cell in cells))
-    return Group(heading, table)
+    return Group(heading, _QuotationRows(quotations))
+
+
+@dataclass(frozen=True)
+class _QuotationRows:
+    """A table whose columns are sized once the terminal's width is known, to keep words whole."""
+
+    quotations: Sequence[Quotation]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        rows = [_cells(quotation) for quotation in self.quotations]
+        speakers, cues, _, _ = zip(*rows, strict=True)
+        is_rated = any(quotation.confidence is not None for quotation in self.quotations)
+        last_width = len("Confidence" if is_rated else "indirect")
+        room = options.max_width - _BORDERS_AND_PADDING - last_width
+
+        def width(cells: Sequence[Text], share: int) -> int:
+            sizes = [Measurement.get(console, options, cell) for cell in cells]
+            longest_word, longest_line = map(max, zip(*sizes, strict=True))
+            return max(1, min(max(longest_word, min(longest_line, room // share)), room // 3))
+
+        table = Table(box=box.ROUNDED, show_lines=True, expand=True, border_style="dim")
+        speaker, cue = Text("Speaker"), Text("Cue")
+        table.add_column(
+            speaker, style="cyan", width=width([speaker, *speakers], 4), overflow="fold"
+        )
+        table.add_column(cue, style="italic", width=width([cue, *cues], 6), overflow="fold")
+        table.add_column("Content", ratio=1, overflow="fold")
+        table.add_column(
+            "Kind\nConfidence" if is_rated else "Kind", width=last_width, overflow="fold"
+        )
+        for row in rows:
+            table.add_row(*row)
+        yield table
+
+
+def _cells(quotation: Quotation) -> tuple[Text, Text, Text, Text]:
+    # Rich reads markup and emoji codes in a str, but not in a Text.
+    texts = (
+        quotation.speaker or quotation.source_text,
+        quotation.cue_text,
+        quotation.content_text,
+        quotation.kind,
+    )
+    speaker, cue, content, kind = (Text(one_line(text or "–")) for text in texts)
+    if (source := one_line(quotation.source_text)) and source != speaker.plain:
+        speaker.append(f"\n({source})", "dim")
+    if quotation.confidence is not None:
+        kind.append(f"\n{quotation.confidence:.2f}")
+    return speaker, cue, content, kind
 
 
 def score_table(scores: Mapping[str, Scores]) -> RenderableType:

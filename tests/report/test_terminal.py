@@ -26,3 +26,27 @@ def test_markup_and_control_characters_are_shown_not_obeyed():
 
 def test_a_narrow_terminal_cuts_nothing_off():
     assert show("a", "z" * 300, width=50).count("z") == 300
+
+
+def words_shown(**fields):
+    console = Console(file=io.StringIO(), width=80, force_terminal=False)
+    console.print(quotation_table("news", [Quotation([[0, 1]], **fields)]))
+    return console.file.getvalue().split()
+
+
+def test_the_source_stands_under_a_speaker_that_differs():
+    words = words_shown(speaker="Norton", source_text="she", confidence=0.5)
+    assert words.index("Norton") < words.index("(she)") < words.index("0.50")
+    words = words_shown(speaker="Norton", source_text="Norton")
+    assert "Norton" in words
+    assert not {"(Norton)", "Confidence"} & set(words)
+
+
+def test_no_word_is_broken_at_80_columns():
+    texts = {
+        "speaker": "Telecommunications Workers Union",
+        "cue_text": "According to acknowledgements",
+        "content_text": "the reorganisation was straightforward and uncontroversial",
+        "kind": "indirect",
+    }
+    assert set(" ".join(texts.values()).split()) <= set(words_shown(**texts, confidence=0.9))

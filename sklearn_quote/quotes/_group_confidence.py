@@ -1,0 +1,47 @@
+"""Confidence for extractors that have no scores: how often quotations of a group were right."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import product
+
+from sklearn_quote._quotation import Quotation
+from sklearn_quote.metrics._details import matches
+from sklearn_quote.quotes._extractor import QuoteExtractor
+
+Group = tuple[str | None, bool, bool]  # the kind, whether it has a cue, whether it has a source
+GROUPS = list(product(("direct", "mixed", "indirect"), (False, True), (False, True)))
+# Each group starts as if it had this many quotations, right as often as all quotations are.
+PRIOR_QUOTATIONS = 2
+
+
+class GroupConfidenceExtractor(QuoteExtractor):
+    """Gives each quotation the confidence of its group, once `confidences_` is set."""
+
+    confidences_: dict[Group, float] | None = None
+
+    def _find(self, articles: list[str]) -> list[list[Quotation]]:
+        found, shares = super()._find(articles), self.confidences_
+        if shares is not None:
+            return [[replace(q, confidence=shares[_group(q)]) for q in each] for each in found]
+        if self.min_confidence > 0:
+            raise self._no_confidence_error()
+        return found
+
+    def _measure_groups(
+        self, texts: list[str], y: list[list[Quotation]]
+    ) -> dict[Group, float] | None:
+        """Return each group's smoothed share of right quotations, or None if none is found."""
+        pairs = list(matches(texts, y, super()._find(texts), with_source=True))
+        if not pairs:
+            return None
+        found = Counter(_group(guess) for guess, _ in pairs)
+        right = Counter(_group(guess) for guess, truth in pairs if truth is not None)
+        overall = (right.total() + 1) / (found.total() + 2)
+        return {
+            group: (right[group] + PRIOR_QUOTATIONS * overall) / (found[group] + PRIOR_QUOTATIONS)
+            for group in GROUPS
+        }
+
+
+def _group(quotation: Quotation) -> Group:
+    return quotation.kind, bool(quotation.cue), bool(quotation.source)
