@@ -8,6 +8,7 @@ from sklearn_quote.datasets._conll import read_conll
 from sklearn_quote.datasets._conllu import read_conllu
 from sklearn_quote.datasets._conllu_writer import write_conllu
 from sklearn_quote.datasets._jsonl import read_jsonl
+from sklearn_quote.datasets._litbank import read_litbank
 from sklearn_quote.datasets._quotrees import read_quotrees
 from sklearn_quote.datasets._word_tags import read_word_tags
 
@@ -16,6 +17,7 @@ __all__ = [
     "read_conll",
     "read_conllu",
     "read_jsonl",
+    "read_litbank",
     "read_quotrees",
     "read_word_tags",
     "write_conllu",

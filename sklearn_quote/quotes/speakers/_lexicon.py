@@ -1,0 +1,121 @@
+"""What a language's lists say of each word, as bits of one number."""
+
+import re
+from collections import defaultdict
+from enum import IntEnum, IntFlag, auto
+
+import numpy as np
+
+from sklearn_quote._samples import Array
+from sklearn_quote.quotes._words import Words
+from sklearn_quote.text import Language
+
+
+class Kind(IntFlag):
+    DEFINITE = auto()
+    INDEFINITE = auto()
+    PARTICLE = auto()
+    LINK = auto()
+    CONJUNCTION = auto()
+    DOCUMENT = auto()
+    SUFFIX = auto()
+    COMMON = auto()
+    CALENDAR = auto()
+    BODY = auto()
+    TITLE = auto()
+    HE_TITLE = auto()
+    SHE_TITLE = auto()
+    HE_NAME = auto()
+    SHE_NAME = auto()
+    HE = auto()
+    SHE = auto()
+    IT = auto()
+    OTHER_PRONOUN = auto()
+    ARTICLE = DEFINITE | INDEFINITE
+    ROLE = TITLE | HE_TITLE | SHE_TITLE
+    FIRST_NAME = HE_NAME | SHE_NAME
+    PRONOUN = HE | SHE | IT | OTHER_PRONOUN
+
+
+class Takes(IntEnum):
+    """The pronoun that can stand for a name. It links mentions, and is never reported."""
+
+    ANY = 0
+    HE = 1
+    SHE = 2
+    IT = 3
+
+
+# The shape of "Lee", "al-Amin" or "d'Arcy".
+_CAPITAL = re.compile("(?:x{1,2}[-'])?X")
+_ROLE = int(Kind.ROLE)
+_PRONOUNS = {"masculine": Kind.HE, "feminine": Kind.SHE, "neuter": Kind.IT}
+
+
+class Lexicon:
+    """The kinds of each word of a batch, and the punctuation before it."""
+
+    def __init__(self, words: Words) -> None:
+        kinds = _listed_kinds(words.language)
+        bits = [
+            _compound_kinds(word, kinds) if "-" in word else kinds.get(word.rstrip("."), 0)
+            for word in words.lower.vocabulary.values
+        ]
+        self.bits = np.array(bits, dtype=np.int32)[words.lower.codes]
+        self.is_capital = words.shape.test(_CAPITAL.match)
+        self.is_acronym = words.shape.test(str.isupper)
+        opens = words.sentences.start == np.arange(len(words))
+        follows_ampersand = words.tokens.test("&".__eq__)[words.token - 1]
+        self.follows_gap = words.before.test(bool) & ~(follows_ampersand & ~opens)
+        self.follows_comma = words.before.test(lambda gap: gap in (",", "”,", "),", "—"))
+        self.follows_bracket = words.before.test(lambda gap: gap == "(")
+
+    def has(self, kind: Kind, rows: Array | slice = slice(None)) -> Array:
+        return self.bits[rows] & int(kind) > 0
+
+    def title_takes(self, rows: Array) -> Array:
+        return self.has(Kind.HE_TITLE, rows) + 2 * self.has(Kind.SHE_TITLE, rows)
+
+
+def previous(flags: Array) -> Array:
+    """Flag the words that follow a flagged one."""
+    return np.append(False, flags[:-1])
+
+
+def following(flags: Array) -> Array:
+    """Flag the words that come just before a flagged one."""
+    return np.append(flags[1:], False)
+
+
+def _compound_kinds(word: str, kinds: dict[str, int]) -> int:
+    """Read "ex-minister" and "director-general" as titles."""
+    parts = word.split("-")
+    return kinds.get(word) or (kinds.get(parts[0], 0) & _ROLE) or (kinds.get(parts[-1], 0) & _ROLE)
+
+
+def _listed_kinds(language: Language) -> dict[str, int]:
+    lists = {
+        Kind.DEFINITE: language.definite_articles,
+        Kind.INDEFINITE: language.indefinite_articles,
+        Kind.PARTICLE: language.name_particles,
+        Kind.LINK: language.name_links,
+        Kind.CONJUNCTION: language.conjunctions,
+        Kind.DOCUMENT: language.document_words,
+        Kind.SUFFIX: language.name_suffixes,
+        Kind.COMMON: language.common_words,
+        Kind.CALENDAR: language.calendar_words,
+        Kind.BODY: language.body_words,
+        Kind.TITLE: language.titles,
+        Kind.HE_TITLE: language.masculine_titles,
+        Kind.SHE_TITLE: language.feminine_titles,
+        Kind.HE_NAME: language.masculine_names,
+        Kind.SHE_NAME: language.feminine_names,
+    }
+    kinds: dict[str, int] = defaultdict(int)
+    for kind, listed in lists.items():
+        bit = int(kind)
+        for word in listed:
+            kinds[word] |= bit
+    for word, person in language.pronouns.items():
+        kinds[word] |= int(_PRONOUNS.get(person, Kind.OTHER_PRONOUN))
+    return kinds
