@@ -4,12 +4,15 @@ import sys
 from dataclasses import replace
 
 from benchmarks import corpora
+from benchmarks.invented import invented_articles
+from benchmarks.speakers import learn_resolver
 from sklearn_quote import PerceptronQuoteExtractor, load_extractor, save_model
 from sklearn_quote.datasets._conllu import Row, read_sentences
 from sklearn_quote.quotes._bundled import FOLDER
 from sklearn_quote.quotes._grammar import Grammar
+from sklearn_quote.quotes.speakers import Resolver
 
-MAX_FEATURES = 100_000
+MAX_FEATURES = 200_000
 # The treebanks' tokens, as the package's own tokenizer would write them.
 FORMS = {"«": "“", "»": "”", "--": "—", "–": "—", "’s": "'s", "n’t": "n't"}
 
@@ -43,7 +46,10 @@ def learn_grammar(language: str) -> Grammar:
 
 def build(language: str) -> None:
     extractor = PerceptronQuoteExtractor(language)
-    extractor._fit(*corpora.quotations(language, "train"), learn_grammar(language))
+    (X, y), (more_X, more_y) = corpora.quotations(language, "train"), invented_articles(language)
+    grammar = learn_grammar(language)
+    extractor._fit(X + more_X, y + more_y, grammar, Resolver())
+    extractor.resolver_ = learn_resolver(language, grammar)
     proposer, chooser = extractor.proposer_, extractor.chooser_
     assert proposer is not None
     assert chooser is not None

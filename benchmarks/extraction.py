@@ -38,6 +38,19 @@ def accuracy() -> None:
     print_table(["Bundled model, on the development split of", *MEASURES], rows)
 
 
+def robustness() -> None:
+    """Score the Portuguese model with other marks, and one that was told nothing of Portuguese."""
+    X, y = corpora.quotations("pt", "dev")
+    bundled = load_extractor("pt")
+    rows: list[list[object]] = [
+        [f"marks as {marks}", 100 * bundled.score([t.translate(str.maketrans("«»", marks)) for t in X], y)]
+        for marks in ("“”", '""')
+    ]
+    unknown = PerceptronQuoteExtractor("xx").fit(*corpora.quotations("pt", "train"))
+    rows.append(["trained under an unknown language code", 100 * unknown.score(X, y)])
+    print_table(["bosque-quotes dev", "whole"], rows)
+
+
 def words_per_second() -> tuple[float, float]:
     import spacy
     from textacy.extract import direct_quotations

@@ -2,7 +2,7 @@
 [accuracy] [parsing] [scaling]"""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from sklearn.pipeline import make_pipeline
@@ -36,7 +36,7 @@ TAGGERS = {
     "Mac-Morpho": (TokenFeatures(), StructuredPerceptron(margin=100)),
 }
 C2 = ChainCRF().c2
-ITERATIONS = (15, 20, 25, 30, 40, 50, 60, 80, 100)
+ITERATIONS = (20, 30, 40, 60, 100)
 F1_SLACK = 0.001
 REPEATS = 3
 
@@ -78,6 +78,7 @@ def fit_our_crf(iterations: int, n_jobs: int = 1) -> tuple[Cost, float]:
     return isolated(fit_chunker, tagger, chunking_features)
 
 
+@cache
 def fit_peer_crf(iterations: int) -> tuple[Cost, float]:
     # ChainCRF weighs every transition too.
     tagger = CRFsuite("lbfgs", iterations, c2=C2, **{"feature.possible_transitions": True})

@@ -1,7 +1,7 @@
 """Feature dicts, as sklearn-crfsuite takes them, in compressed rows."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -12,10 +12,10 @@ import numpy as np
 
 from sklearn_quote._samples import Array, offsets_of, owners, ranges
 from sklearn_quote._table.columns import Column, Vocabulary, intern
-from sklearn_quote._table.hashing import SCATTER, factorize
+from sklearn_quote._table.hashing import SCATTER, factorize, hash_packed, pack
 
 Item = tuple[str, Any]
-ROWS_PER_BLOCK = 2000
+ROWS_PER_BLOCK, NAMES_PER_BLOCK = 2000, 20_000
 _SEVERAL = list | tuple | set | frozenset
 
 
@@ -59,12 +59,21 @@ class Items:
         """The key of each distinct pair."""
         return Column.of([key for key, _ in self.distinct])
 
-    def features(self) -> tuple[list[str], Array]:
-        """Name and weigh each distinct pair: a string is an indicator, a number is a weight."""
-        pairs = self.distinct
-        names = [f"{key}={value}" if type(value) is str else key for key, value in pairs]
-        weights = [1 if type(value) is str else value or 0 for _, value in pairs]
-        return names, np.array(weights, dtype=np.float32)
+    def names(self, codes: Iterable[int]) -> list[str]:
+        """Name pairs as features: a string is an indicator, whereas a number is a weight."""
+        pairs = map(self.distinct.__getitem__, codes)
+        return [f"{key}={value}" if type(value) is str else key for key, value in pairs]
+
+    def features(self) -> tuple[Array, Array]:
+        """Return the key and the weight of the feature that each distinct pair is."""
+        codes = range(len(self.distinct))
+        blocks = (
+            codes[start : start + NAMES_PER_BLOCK]
+            for start in range(0, len(codes) + 1, NAMES_PER_BLOCK)
+        )
+        keys = [hash_packed(pack(self.names(block)))[:, 0] for block in blocks]
+        weights = [1 if type(value) is str else value or 0 for _, value in self.distinct]
+        return np.concatenate(keys), np.array(weights, dtype=np.float32)
 
     def values(self, key: str) -> tuple[Array, list[Any]]:
         """List the values that `key` has, and give each row's position in that list, or -1."""

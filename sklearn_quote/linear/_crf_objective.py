@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from sklearn_quote._samples import Array, owners
-from sklearn_quote._table.hashing import pack
 from sklearn_quote.linear._crf_kernels import (
     collect,
     expect,
@@ -81,7 +80,7 @@ class Objective:
         kept = np.flatnonzero(
             np.bincount(self.pairs[parameters[: len(self.pairs)] != 0] // len(classes))
         )
-        index = FeatureIndex(pack(self.features.names(kept)))
+        index = FeatureIndex(self.features.packed_names(kept))
         return LinearModel(classes, index, self.weights[kept + 1], transitions)
 
     def release(self) -> None:

@@ -10,6 +10,7 @@ from sklearn_quote._samples import Array, offsets_of
 from sklearn_quote._storage import storable
 from sklearn_quote._table import Table
 from sklearn_quote._table.hashing import build_slots, factorize, find, hash_packed, pack, unpack
+from sklearn_quote._table.items import NAMES_PER_BLOCK
 from sklearn_quote.linear._rows import Rows, gather_rows
 
 
@@ -26,7 +27,7 @@ class FeatureIndex:
 
     @cached_property
     def keys(self) -> Array:
-        return _keys_of(self.packed)
+        return hash_packed(self.packed)[:, 0].copy()
 
     @cached_property
     def _slots(self) -> Array:
@@ -46,8 +47,8 @@ class FeatureIndex:
 
     def rows(self, table: Table) -> Rows:
         """Number the features of `table`, leaving out those that the index lacks."""
-        names, values = table.items.features()
-        item_features = np.where(values != 0, self.find(_keys_of(pack(names))), np.int32(-1))
+        keys, values = table.items.features()
+        item_features = np.where(values != 0, self.find(keys), np.int32(-1))
         made = np.empty((len(table.templates), table.n_rows), dtype=np.int32)
         for place, template in enumerate(table.templates):
             made[place] = self.find(table.keys(template))
@@ -62,10 +63,10 @@ class TrainingFeatures:
 
     def __init__(self, table: Table, min_count: int = 1, ignore: Collection[str] = ()) -> None:
         self._table, items = table, table.items
-        self._item_names, values = items.features()
-        uses = np.bincount(items.codes, minlength=len(values))
+        keys, values = items.features()
+        uses = np.zeros(len(values), dtype=np.int64)
+        np.add.at(uses, items.codes, 1)  # bincount would copy the codes
         uses[(values == 0) | items.keys.test(ignore.__contains__)] = 0
-        keys = _keys_of(pack(self._item_names))
         item_features, first = _frequent(keys, min_count, uses)
         item_features[uses == 0] = -1
         self._firsts, all_keys, count = [first], [keys[first]], len(first)
@@ -83,19 +84,20 @@ class TrainingFeatures:
             codes, first = factorize(self.keys)
             self.rows.features[:] = first[codes][self.rows.features]
 
-    def names(self, features: Array) -> list[str]:
-        """Name the features, which must be in rising order."""
-        starts = offsets_of([len(first) for first in self._firsts])
-        groups = np.split(features, np.searchsorted(features, starts[1:-1]))
-        names = [self._item_names[item] for item in self._firsts[0][groups[0]].tolist()]
-        for place, template in enumerate(self._table.templates, start=1):
-            rows = self._firsts[place][groups[place] - starts[place]]
-            names += map(("|".join(template) + "=").__add__, self._table.spell(template, rows))
-        return names
-
-
-def _keys_of(packed: Array) -> Array:
-    return hash_packed(packed)[:, 0].copy()
+    def packed_names(self, features: Array) -> Array:
+        """Name the features, which must be in rising order, a few at a time to save memory."""
+        starts, table = offsets_of([len(first) for first in self._firsts]), self._table
+        packed = [pack([])]
+        for place, group in enumerate(np.split(features, np.searchsorted(features, starts[1:-1]))):
+            firsts = self._firsts[place][group - starts[place]]
+            for rows in np.array_split(firsts, len(firsts) // NAMES_PER_BLOCK + 1):
+                if place == 0:
+                    packed.append(pack(table.items.names(rows.tolist())))
+                else:
+                    template = table.templates[place - 1]
+                    prefix = "|".join(template) + "="
+                    packed.append(pack(map(prefix.__add__, table.spell(template, rows))))
+        return np.concatenate(packed)
 
 
 def _frequent(

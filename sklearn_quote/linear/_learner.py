@@ -34,7 +34,10 @@ class Examples(NamedTuple):
         if not weights @ np.diff(table.offsets):
             raise ValueError("there is nothing to learn from: every sample is empty or weighs 0")
         if (barred := first_barred(gold, table.offsets, solver._allowed(classes))) is not None:
-            raise ValueError(f"sample {barred}: its labels take a transition that is not allowed")
+            raise ValueError(
+                f"sample {barred}: its labels take a transition that is not allowed "
+                '(with "bio", every chunk must open with B-)'
+            )
         examples = cls(problems, y, classes, gold, weights)
         # Left in, those of weight 0 would still count in the classes and in min_count.
         return examples if weights.all() else examples.take(np.flatnonzero(weights), known)

@@ -101,7 +101,7 @@ class PerceptronTrainer:
         weights, n_known = self.weights, len(self.known)
         new = np.flatnonzero(weights.slots > n_known)
         slots = np.concatenate([np.arange(n_known) + 1, weights.slots[new]])
-        index = FeatureIndex(np.concatenate([self.known.packed, pack(self.features.names(new))]))
+        index = FeatureIndex(np.concatenate([self.known.packed, self.features.packed_names(new)]))
         steps, last, average = (
             int(weights.counts[1]),
             weights.current[slots],

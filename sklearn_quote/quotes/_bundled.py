@@ -9,6 +9,7 @@ from typing import Any
 from sklearn_quote._model_file import load_model
 from sklearn_quote.quotes._extractor import QuoteExtractor
 from sklearn_quote.quotes._grammar import Grammar
+from sklearn_quote.quotes.speakers import Resolver
 from sklearn_quote.text import known_languages, load_language
 
 FOLDER = Path(__file__).parent / "models"
@@ -44,3 +45,9 @@ def load_extractor(model: str | PathLike[str] = "en") -> Any:
 def bundled_grammar(code: str) -> Grammar | None:
     """Lend the bundled tagger to a new model, which keeps its own copy."""
     return load_extractor(code).grammar_ if code in known_languages() else None
+
+
+@cache
+def bundled_resolver(code: str) -> Resolver:
+    """Lend what the bundled model knows of speakers, or else the rules alone."""
+    return load_extractor(code).resolver_ if code in known_languages() else Resolver()

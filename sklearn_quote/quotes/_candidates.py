@@ -11,6 +11,7 @@ from sklearn_quote.quotes._words import Words
 
 MAX_PIECES = 2
 NO_ANCHOR = -1
+MAX_WORDS_IN_A_LABEL = 5
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class Candidates:
     def from_marks(cls, words: Words) -> Self:
         """Propose each quoted stretch, with those that continue it, as a quotation with no cue.
 
-        Its author is nobody, the clause before a colon, or the clause after a dash.
+        Its author is nobody, the clause before a colon, or the clause after a dash. The turns of a
+        transcript are proposed too.
         """
         start = words.stretches[~np.roll(words.continues, 1), 0]
         end = words.stretches[~words.continues, 1]
@@ -50,6 +52,7 @@ class Candidates:
         spans = np.concatenate(
             [np.column_stack([start, end, a, b])[kept] for kept, a, b in authors]
         )
+        spans = np.concatenate([spans, _turns(words)])
         content = np.zeros((len(spans), MAX_PIECES, 2), dtype=np.int64)
         content[:, 0], source, no_score = spans[:, :2], spans[:, 2:], np.zeros(len(spans))
         return cls(np.full(len(spans), NO_ANCHOR), content, 0 * source, source, *[no_score] * 4)
@@ -87,6 +90,15 @@ class Candidates:
                 self.content.tolist(), self.cue.tolist(), self.source.tolist(), strict=True
             )
         ]
+
+
+def _turns(words: Words) -> Array:
+    """Find the paragraphs like "NAME: words", as rows of a content's span and its author's."""
+    first = np.flatnonzero(words.paragraphs.start == np.arange(len(words)))
+    start, end = words.clauses[1][first], words.paragraphs.end[first]
+    is_turn = words.after.test(lambda gap: ":" in gap)[start - 1] & (start < end)
+    is_turn &= (start - first <= MAX_WORDS_IN_A_LABEL) & ~words.word.test(str.islower)[start - 1]
+    return np.column_stack([start, end, first, start])[is_turn]
 
 
 def overlap(first: Array, second: Array) -> Array:

@@ -5,13 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from sklearn_quote._samples import Array
-from sklearn_quote._table import Column, Table
+from sklearn_quote._table import Column, Table, templates
 from sklearn_quote._table.items import Items
 from sklearn_quote.quotes._candidates import NO_ANCHOR, Candidates
 from sklearn_quote.quotes._words import Tally, Words
 
 _DISTANCES = (1, 2, 3, 4, 6, 10, 20)
 _LENGTHS = (2, 3, 4, 6, 9, 14, 22, 35, 60)
+# What the tree would miss, as it is rare or has many values.
+_CONJUNCTIONS = templates("""
+    order kind cuts_marks; order kind cue_speech cue_opening; order cue kind; cue first_tag order
+    cue first; order before after kind; order direction source_after source_before before after
+    order direction kind source_shape; order direction capitals length; after following_tag kind
+    order kind left_in_marks following_cue; cue direction; order break_start break_end cue_opening
+    order kind preceding following_gap; order source_first source_last direction cue_tag
+""")
 
 
 def pair_table(words: Words, candidates: Candidates) -> Table:
@@ -20,9 +28,10 @@ def pair_table(words: Words, candidates: Candidates) -> Table:
     columns |= _source_columns(words, candidates)
     intervals = candidates.intervals()
     table = Table.from_columns(_independent_groups(**intervals), columns, **intervals)
+    table = table.extend({}, _CONJUNCTIONS)
     scores = {
-        "cue_score": np.clip(candidates.cue_score, -2, 2),
-        "content_lead": np.clip(candidates.content_lead, -3, 2),
+        "cue_score": np.clip(candidates.cue_score, -3, 2),
+        "content_lead": np.clip(candidates.content_lead, -5, 2),
         "source_lead": np.clip(candidates.source_lead, -3, 2),
         "content_strength": np.log1p(np.clip(candidates.content_strength, 0, 50)),
     }
@@ -76,6 +85,8 @@ def _content_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
         "following_tag": words.tag.at(following),
         "following_gap": words.before.at(following),
         "following_cue": own_cue.at(following),
+        "words_before": Column.binned(first - sentences.start[first], _DISTANCES),
+        "headline": Column.clipped(words.paragraphs.start == words.articles.start)[first],
         "words_left": Column.binned(sentences.end[last] - last - 1, _DISTANCES),
         "break_start": words.after.at(np.where(is_broken, content[:, 0, 1] - 1, -1)),
         "break_end": words.before.at(np.where(is_broken, content[:, 1, 0], -1)),
@@ -91,6 +102,10 @@ def _cue_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
     )
     high = np.where(has_cue, np.maximum(anchor, start), low)
     clause_start, clause_end = words.clauses
+    # Quoted words of the cue's paragraph that the content leaves out, before it and after it.
+    quoted, paragraphs = Tally(words.is_quoted), words.paragraphs
+    marked_nearby = (quoted.within(paragraphs.start[anchor], start) > 0).astype(int)
+    marked_nearby += 2 * (quoted.within(end, paragraphs.end[anchor]) > 0)
     return {
         "order": Column.clipped(order, 3),
         "cue": words.lemma.at(anchor),
@@ -102,6 +117,7 @@ def _cue_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
         "cue_length": Column.clipped(candidates.cue[:, 1] - candidates.cue[:, 0], 4),
         "cue_opening": words.before[clause_start].at(anchor),
         "cue_closing": words.after[clause_end - 1].at(anchor),
+        "left_in_marks": Column.clipped(marked_nearby * has_cue, 3),
         "cue_distance": Column.binned(high - low, _DISTANCES),
         "cue_verbs": Column.clipped(Tally(words.has_tag("VERB")).within(low, high), 2),
     }
@@ -124,6 +140,7 @@ def _source_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
         "source_length": Column.binned(end - start, _DISTANCES),
         "source_first": words.tag.at(first),
         "source_last": words.tag.at(last),
+        "source_shape": words.shape.at(last),
         "source_word": words.lower.at(last),
         "source_before": words.before.at(first),
         "source_after": words.after.at(last),

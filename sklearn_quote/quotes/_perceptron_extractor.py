@@ -1,5 +1,6 @@
 """The quotation extractor that learns with the structured perceptron."""
 
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,19 +13,24 @@ from sklearn_quote._quotation import check_articles, check_quotations
 from sklearn_quote._storage import storable
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
-from sklearn_quote.quotes._bundled import bundled_grammar
+from sklearn_quote.quotes._bundled import bundled_grammar, bundled_resolver
 from sklearn_quote.quotes._candidates import Candidates
-from sklearn_quote.quotes._chooser import Chooser
+from sklearn_quote.quotes._chooser import Chooser, thorough
 from sklearn_quote.quotes._cues import cue_table
 from sklearn_quote.quotes._extractor import QuoteExtractor
 from sklearn_quote.quotes._grammar import Grammar
-from sklearn_quote.quotes._proposer import Proposer, ProposerLessons
+from sklearn_quote.quotes._proposer import Proposer
+from sklearn_quote.quotes._proposer_lessons import ProposerLessons
 from sklearn_quote.quotes._readings import Reading, gold_readings
 from sklearn_quote.quotes._words import Words
+from sklearn_quote.quotes.speakers import Resolver
 
 FOLDS = 4
 # With fewer cues than this, a proposer that lacks a fold of them has too little to learn from.
 MIN_CUES_FOR_FOLDS = 40
+MIN_SPEAKERS_TO_LEARN = 100
+# Few quotations are learned by heart too soon, unless the margin is wide.
+SMALL_CORPUS, MARGIN_FOR_SMALL_CORPORA = 5000, 200
 
 
 @storable
@@ -47,7 +53,10 @@ class PerceptronQuoteExtractor(QuoteExtractor):
     perceptron : StructuredPerceptron, default=None
         The settings of every perceptron inside, as in ``perceptron__max_iter``.
     features : EntropyGuidedFeatures, default=None
-        The settings of the tree's features, as in ``features__max_templates``.
+        The settings of the tree's features, as in ``features__max_size``. None means
+        ``EntropyGuidedFeatures(max_templates=100, max_rows=200_000)``.
+    min_confidence : float, default=0.0
+        Leave out quotations whose `confidence` is lower. It can be changed after fitting.
     random_state : int, RandomState or None, default=0
         Seeds the perceptrons and the tree.
     verbose : bool, default=False
@@ -63,7 +72,10 @@ class PerceptronQuoteExtractor(QuoteExtractor):
     'the law is clear'
     """
 
-    _defaults: ClassVar = {"perceptron": StructuredPerceptron, "features": EntropyGuidedFeatures}
+    _defaults: ClassVar = {
+        "perceptron": StructuredPerceptron,
+        "features": partial(EntropyGuidedFeatures, max_templates=100, max_rows=200_000),
+    }
 
     def __init__(
         self,
@@ -72,6 +84,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         speech_verbs: list[str] | None = None,
         perceptron: StructuredPerceptron | None = None,
         features: EntropyGuidedFeatures | None = None,
+        min_confidence: float = 0.0,
         random_state: Any = 0,
         verbose: bool = False,
     ) -> None:
@@ -79,14 +92,16 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         self.speech_verbs = speech_verbs
         self.perceptron = perceptron
         self.features = features
+        self.min_confidence = min_confidence
         self.random_state = random_state
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from articles and their quotations, of which only the outermost count."""
-        return self._fit(X, y, bundled_grammar(self._load_language().code))
+        code = self._load_language().code
+        return self._fit(X, y, bundled_grammar(code), bundled_resolver(code))
 
-    def _fit(self, X: Any, y: Any, grammar: Grammar | None) -> Self:
+    def _fit(self, X: Any, y: Any, grammar: Grammar | None, resolver: Resolver) -> Self:
         texts, language = check_articles(X), self._load_language()
         y = check_quotations(texts, y)
         words = Words(texts, language, grammar)
@@ -99,6 +114,9 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         )
         proposer, candidates = self._learn_proposer(words, gold, perceptron)
         self.chooser_ = Chooser.learn(words, candidates, gold, features, perceptron)
+        if sum(reading.speaker is not None for reading in gold) >= MIN_SPEAKERS_TO_LEARN:
+            resolver = Resolver.learn(words, gold, perceptron)
+        self.resolver_ = resolver
         self.language_, self.grammar_, self.proposer_ = language, grammar, proposer
         return self
 
@@ -112,6 +130,8 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         rounds = [(~held, held) for held in folds] + [(everything, ~everything)]
         if len(lessons.anchors) < MIN_CUES_FOR_FOLDS or len(runs.offsets) <= FOLDS:
             rounds = [(everything, everything)]
+        if len(gold) < SMALL_CORPUS:
+            perceptron = thorough(perceptron, MARGIN_FOR_SMALL_CORPORA)
         parts = [Candidates.from_marks(words)]
         for is_used, is_held in progress(rounds, "Training", self.verbose):
             proposer = Proposer.learn(lessons, is_used, perceptron)
@@ -130,4 +150,6 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         candidates = Candidates.joined(parts)
         if self.chooser_ is None or len(candidates) == 0:
             return []
-        return candidates[self.chooser_.choose(words, candidates)].readings()
+        readings = sorted(self.chooser_.choose(words, candidates))
+        speakers = zip(readings, self.resolver_.resolve(words, readings), strict=True)
+        return [reading._replace(speaker=speaker) for reading, speaker in speakers]

@@ -6,22 +6,21 @@ from typing import Self
 
 import numpy as np
 
-from sklearn_quote._samples import Array, offsets_of, ragged, split
+from sklearn_quote._samples import Array, offsets_of
 from sklearn_quote._storage import storable
 from sklearn_quote._table import Table
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._candidates import MAX_PIECES, Candidates, overlap
-from sklearn_quote.quotes._cues import cue_table, gold_anchors
-from sklearn_quote.quotes._readings import Reading
+from sklearn_quote.quotes._proposer_lessons import ProposerLessons
 from sklearn_quote.quotes._windows import Windows
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.solvers import IntervalScheduling, Viterbi
 from sklearn_quote.solvers._kernels.paths import best_paths
 
 CUE_THRESHOLD = -1.2
-CONTENT_PATHS, FRAME_PATHS, MAX_SOURCES = 6, 6, 3
-MAX_TRAIL = 3.0
+CONTENT_PATHS, MARKED_PATHS, FRAME_PATHS, MAX_SOURCES = 7, 4, 6, 3
+MAX_TRAIL = 3.5
 
 # The frame is what stands around the content: the cue and the source.
 CONTENT_SOLVER = Viterbi(
@@ -31,24 +30,6 @@ FRAME_SOLVER = Viterbi(
     [*product(["O", "C", None], ["O", "C", "B", "S", None]), *product("BI", "IE"),
      *product("ES", ["O", "C", None])]
 )  # fmt: skip
-
-
-class ProposerLessons:
-    """The tables and labels that a proposer learns from, built once for all folds."""
-
-    def __init__(self, words: Words, readings: list[Reading]) -> None:
-        self.words, self.cues = words, cue_table(words)
-        anchors = gold_anchors(words, readings)
-        readings = [reading for reading, a in zip(readings, anchors, strict=True) if a >= 0]
-        self.anchors = anchors[anchors >= 0]
-        is_anchor = np.isin(np.arange(len(words)), self.anchors)
-        self.cue_labels = ragged(map(np.flatnonzero, split(is_anchor, self.cues.offsets)))
-
-        windows = Windows(words, self.anchors)
-        self.windows = windows.table()
-        limits = list(zip(readings, windows.start.tolist(), windows.end.tolist(), strict=True))
-        self.content_labels = ragged(_labels(r.content, (), *window) for r, *window in limits)
-        self.frame_labels = ragged(_labels(r.source[:1], r.cue, *window) for r, *window in limits)
 
 
 @storable
@@ -81,13 +62,17 @@ class Proposer:
         """Pair the likeliest contents and authors of each likely cue among `rows` of the words."""
         cues = cues.take_rows(rows, np.array([0, len(rows)]))
         cue_scores = _in_margins(self.cues.scores(cues)[:, 0], cues)
-        likely = np.flatnonzero(cue_scores > CUE_THRESHOLD)
+        likely = np.flatnonzero((cue_scores > CUE_THRESHOLD) | _reports_marks(words)[rows])
         windows = Windows(words, rows[likely])
         table = windows.table()
         contents, content_lead, strength = self._contents(windows, table)
         cue, sources, source_lead = self._frames(windows, table)
 
-        trail = np.minimum(content_lead, 0)[:, :, None] + np.minimum(source_lead, 0)[:, None]
+        content_trail = np.minimum(content_lead, 0)
+        # Content that follows the marks is offered however far it trails.
+        marked = content_trail[:, CONTENT_PATHS:]
+        marked[np.isfinite(marked)] = np.maximum(marked[np.isfinite(marked)], -MAX_TRAIL / 2)
+        trail = content_trail[:, :, None] + np.minimum(source_lead, 0)[:, None]
         clash = overlap(contents[:, :, None], sources[:, None, :, None]).any(axis=3)
         owner, content, source = np.nonzero((trail > -MAX_TRAIL) & ~clash)
         anchor, pieces = windows.anchors[owner], contents[owner, content]
@@ -107,15 +92,25 @@ class Proposer:
         )
 
     def _contents(self, windows: Windows, table: Table) -> tuple[Array, Array, Array]:
-        paths, totals, empty = _paths(self.contents, CONTENT_SOLVER, table, CONTENT_PATHS)
-        is_inside = (self.contents.classes != "O")[paths]
-        pieces, counts = _runs(is_inside, windows, MAX_PIECES)
-        anchors = windows.anchors[:, None, None, None] + [0, 1]
-        totals[(counts == 0) | (counts > MAX_PIECES) | overlap(pieces, anchors).any(2)] = -np.inf
-        return pieces, _leads(totals), totals - empty[:, None]
+        """Find the best contents, and then the best among those made of whole quoted stretches."""
+        model, scores = self.contents, self.contents.scores(table)
+        is_outside = model.classes == "O"
+        steps = scores @ is_outside + model.transitions[:-1, :-1].diagonal() @ is_outside
+        empty = np.bincount(windows.owner, steps, minlength=len(windows.anchors))
+        scores[np.ix_(windows.word == windows.anchors[windows.owner], ~is_outside)] = -np.inf
+        fitting = np.where(_fits_marks(windows.words, model.classes)[windows.word], scores, -np.inf)
+        free = _paths(model, CONTENT_SOLVER, scores, table, CONTENT_PATHS)
+        marked = _paths(model, CONTENT_SOLVER, fitting, table, MARKED_PATHS)
+        paths, totals = np.vstack([free[0], marked[0]]), np.hstack([free[1], marked[1]])
+        pieces, counts = _runs(~is_outside[paths], windows, MAX_PIECES)
+        is_same = (pieces[:, :, None] == pieces[:, None]).all(axis=(3, 4))
+        is_same &= np.isfinite(totals)[:, None] & (counts <= MAX_PIECES)[:, None]
+        totals[(counts == 0) | (counts > MAX_PIECES) | np.tril(is_same, -1).any(axis=2)] = -np.inf
+        return pieces, _leads(totals), totals - _in_margins(empty, table)[:, None]
 
     def _frames(self, windows: Windows, table: Table) -> tuple[Array, Array, Array]:
-        paths, totals, _ = _paths(self.frames, FRAME_SOLVER, table, FRAME_PATHS)
+        scores = self.frames.scores(table)
+        paths, totals = _paths(self.frames, FRAME_SOLVER, scores, table, FRAME_PATHS)
         is_anchor = windows.word == windows.anchors[windows.owner]
         is_source = np.isin(self.frames.classes, list("BIES"))[paths] & ~is_anchor
         sources = _runs(is_source, windows, 1)[0][:, :, 0]
@@ -131,32 +126,32 @@ class Proposer:
         return cue, sources, _leads(totals)
 
 
-def _labels(spans: tuple, cue: tuple, start: int, end: int) -> list[str]:
-    """Mark each span's Beginning, Inside and End, or its Single word, and the Cue's words."""
-    labels = ["O"] * (end - start)
-    for first, stop in cue:
-        first, stop = max(first, start) - start, min(stop, end) - start
-        labels[first : max(first, stop)] = "C" * (stop - first)
-    for first, stop in spans:
-        first, stop = max(first, start) - start, min(stop, end) - start
-        if first < stop:
-            labels[first:stop] = "S" if stop - first == 1 else f"B{'I' * (stop - first - 2)}E"
-    return labels
-
-
 def _in_margins(scores: Array, table: Table) -> Array:
     """Rescale scores so that the margin that training asks for is about 1."""
     return scores / len(table.templates)
 
 
-def _paths(model: LinearModel, solver: Viterbi, table: Table, k: int) -> tuple[Array, Array, Array]:
-    """Return the k best paths, their totals, and the total of tagging no word at all."""
-    scores, transitions = model.scores(table), model.allowed_transitions(solver)
-    paths, totals = best_paths(scores, transitions, table.offsets, k)
-    outside = int(np.argmax(model.classes == "O"))
-    steps = scores[:, outside] + model.transitions[outside, outside]
-    empty = np.add.reduceat(steps, table.offsets[:-1]) if len(steps) else steps
-    return paths, _in_margins(totals, table), _in_margins(empty, table)
+def _paths(
+    model: LinearModel, solver: Viterbi, scores: Array, table: Table, k: int
+) -> tuple[Array, Array]:
+    paths, totals = best_paths(scores, model.allowed_transitions(solver), table.offsets, k)
+    return paths, _in_margins(totals, table)
+
+
+def _reports_marks(words: Words) -> Array:
+    """Flag the speech verbs in a clause that touches a quoted stretch of the same sentence."""
+    start, end = words.clauses
+    follows = words.before.test(lambda gap: "”" in gap)[start]
+    leads = words.after.test(lambda gap: "“" in gap or ":" in gap)[end - 1]
+    return words.is_speech_verb & ~words.is_quoted & (follows | leads)
+
+
+def _fits_marks(words: Words, labels: Array) -> Array:
+    """Tell which labels each word may have in content that is made of whole quoted stretches."""
+    opens, closes = np.zeros((2, len(words)), dtype=bool)
+    opens[words.stretches[:, 0]] = closes[words.stretches[:, 1] - 1] = True
+    fits = {"B": opens, "I": words.is_quoted, "E": closes, "S": opens & closes, "O": opens | True}
+    return np.column_stack([fits[label] for label in labels])
 
 
 def _runs(flags: Array, windows: Windows, most: int) -> tuple[Array, Array]:

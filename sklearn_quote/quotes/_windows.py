@@ -25,6 +25,8 @@ TEMPLATES = templates(
     cue_after cue_before quoted; cue_after distance; cue_before distance tag; opening closing tag
     cue_quoted quoted stretches; next_cue after; next_cue after lower+1; cue_previous distance
     after lower+1 verbs; after tag+1 commas; before lower opening; verbs_left after commas
+    quoted opening closing sentence; quoted opening distance edge; quoted opening lower-1 sentence
+    tag-1 tag tag+1; lower lower+1; after lower+1 tag+2; lower+1 tag+2 verbs; lower+1 cue_tag nouns
     """,
     within="side",
 )

@@ -91,7 +91,9 @@ def check_heads(y: Any, n_tokens: int) -> Array:
     if len(heads) != n_tokens:
         raise ValueError(f"it has {n_tokens} tokens and {len(heads)} heads")
     if n_tokens and not 0 <= heads.min() <= heads.max() <= n_tokens:
-        raise ValueError(f"its heads must lie from 0 to {n_tokens}")
+        raise ValueError(
+            f"its heads must lie from 0 to {n_tokens}: 0 is the root, 1 the first token"
+        )
     ancestors = np.append(0, heads)
     for _ in range(n_tokens.bit_length()):
         ancestors = ancestors[ancestors]
