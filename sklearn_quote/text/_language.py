@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -52,13 +52,15 @@ class Language:
     feminine_names: tuple[str, ...] = ()
     masculine_endings: tuple[str, ...] = ()
     feminine_endings: tuple[str, ...] = ()
+    other_pronouns: dict[str, str] = field(default_factory=dict)
+    drops_subjects: bool = True
     thought_verbs: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # JSON and TOML give lists.
-        for field in fields(self):
-            if isinstance(value := getattr(self, field.name), list):
-                object.__setattr__(self, field.name, tuple(value))
+        for entry in fields(self):
+            if isinstance(value := getattr(self, entry.name), list):
+                object.__setattr__(self, entry.name, tuple(value))
 
     def is_speech_verb(self, word: str) -> bool:
         """Tell whether a word is a speech verb, in any case and with any hyphenated pronoun."""

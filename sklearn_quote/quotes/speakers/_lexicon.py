@@ -116,6 +116,6 @@ def _listed_kinds(language: Language) -> dict[str, int]:
         bit = int(kind)
         for word in listed:
             kinds[word] |= bit
-    for word, person in language.pronouns.items():
+    for word, person in (language.pronouns | language.other_pronouns).items():
         kinds[word] |= int(_PRONOUNS.get(person, Kind.OTHER_PRONOUN))
     return kinds

@@ -22,9 +22,15 @@ def find_mentions(words: Words, lexicon: Lexicon) -> tuple[Array, Array]:
 
     goes_on = is_name & previous(is_name) & ~lexicon.follows_gap
     start, end = np.flatnonzero(is_name & ~goes_on), np.flatnonzero(is_name & ~following(goes_on))
-    # An employer's acronym serves as a title too.
+    # An employer's acronym serves as a title too, as does a noun before a first name.
     leads_two = following(goes_on & ~lexicon.is_acronym & following(goes_on))
     is_title |= lexicon.is_acronym & leads_two & ~lexicon.has(Kind.BODY) & _are_long(words, 3)
+    is_title |= (
+        words.has_tag("NOUN")
+        & leads_two
+        & following(lexicon.has(Kind.FIRST_NAME))
+        & ~lexicon.has(Kind.FIRST_NAME)
+    )
     # "Senate Leader Ann Lee" names whoever follows the title, but "General Motors" is whole.
     last_title, last_body = (_latest(flags)[end] for flags in (is_title, lexicon.has(Kind.BODY)))
     is_body = last_body > last_title
@@ -49,6 +55,8 @@ def _are_name_words(words: Words, lexicon: Lexicon) -> Array:
     plain = np.flatnonzero(is_plain & lexicon.is_acronym)
     is_capital[plain] = [word.endswith(".") for word in words.word[plain].tolist()]
     opens = words.before.test(lambda gap: any(sign in gap for sign in "§¶“:"))
+    is_inside = previous(lexicon.is_capital) & following(lexicon.is_capital) & ~lexicon.follows_gap
+    is_capital &= ~(is_inside & lexicon.has(Kind.COMMON) & ~lexicon.is_acronym)
     in_headline = _are_in_headlines(words, lexicon)
     is_sure = is_capital & ~opens & ~in_headline
     doubtful = np.flatnonzero(is_capital & ~is_sure)

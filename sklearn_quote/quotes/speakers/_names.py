@@ -1,7 +1,5 @@
-"""Which mentions are variants of one name."""
+"""The names of a batch of articles, and whose each one is."""
 
-from collections import defaultdict
-from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 
@@ -11,9 +9,10 @@ from sklearn_quote._samples import Array, ranges
 from sklearn_quote.quotes._words import Tally, Words
 from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon, Takes
 from sklearn_quote.quotes.speakers._mentions import find_mentions
+from sklearn_quote.quotes.speakers._variants import Register, Variant
 
-# A word that more names than this share tells none of them apart.
-MAX_NAMESAKES = 12
+# A surname that is used more than this belongs to its main bearer throughout.
+MAX_MENTIONS_OF_MINOR_NAME = 5
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -33,10 +32,13 @@ class Names:
         by_title = lexicon.title_takes(start - 1) * self.is_titled
         by_name = lexicon.has(Kind.HE_NAME, start) + 2 * lexicon.has(Kind.SHE_NAME, start)
         listed = np.where(by_title > 0, by_title, by_name)
-        self.bearer = self._bearers(lexicon, listed)
+        # A word alone may be a surname, whatever it would be as a first name.
+        self.bearer = self._bearers(lexicon, np.where(end - start > 1, listed, by_title))
+        self._follow_namesakes()
 
         # The rest describes bearers, and is to be read at their numbers.
         self.count = np.bincount(self.bearer, minlength=len(self))
+        listed = np.where((end - start > 1)[self.bearer] & (end - start == 1), by_title, listed)
         votes = self.total(listed == Takes.HE) - self.total(listed == Takes.SHE)
         self.takes = np.select(
             [self.is_body, votes > 0, votes < 0], [Takes.IT, Takes.HE, Takes.SHE], Takes.ANY
@@ -44,14 +46,7 @@ class Names:
         self.is_person = (self.total(self.is_titled | (listed > 0)) > 0) & ~self.is_body
         follows_article = lexicon.has(Kind.ARTICLE, start - 1) & ~lexicon.follows_gap[start]
         self.is_thing = 2 * self.total(follows_article) >= self.count
-        first = words.lower[start].tolist()
-        he, she = words.language.masculine_endings, words.language.feminine_endings
-        self.seems_to_take = self.takes.copy()
-        unsure = np.flatnonzero((self.takes == Takes.ANY) & (end - start > 1) & (self.count > 0))
-        self.seems_to_take[unsure] = [
-            Takes.SHE if first[row].endswith(she) else first[row].endswith(he)
-            for row in unsure.tolist()
-        ]
+        self.seems_to_take = self._likely_pronouns(lexicon)
 
     def __len__(self) -> int:
         return len(self.start)
@@ -68,6 +63,39 @@ class Names:
         ]
         return " ".join(written.split())
 
+    def _likely_pronouns(self, lexicon: Lexicon) -> Array:
+        """Go by a first name's ending, or else by the pronouns that follow the name."""
+        words, start, end = self._words, self.start, self.end
+        reach = np.minimum(np.append(start[1:], len(words)), words.sentences.end[start])
+        he, she = (Tally(lexicon.has(kind)).within(end, reach) > 0 for kind in (Kind.HE, Kind.SHE))
+        votes = self.total(he) - self.total(she)
+        likely = np.select([votes > 0, votes < 0], [Takes.HE, Takes.SHE], Takes.ANY)
+        full = np.flatnonzero((self.takes == Takes.ANY) & (end - start > 1) & (self.count > 0))
+        for row, first in zip(full.tolist(), words.lower[start[full]].tolist(), strict=True):
+            if first.endswith(words.language.feminine_endings):
+                likely[row] = Takes.SHE
+            elif first.endswith(words.language.masculine_endings):
+                likely[row] = Takes.HE
+        return np.where(self.takes == Takes.ANY, likely, self.takes)
+
+    def _follow_namesakes(self) -> None:
+        """Give a seldom used surname to the one person who has just been named with it."""
+        words, start, end = self._words, self.start, self.end
+        surname = self.article * len(words) + words.lower.codes[end - 1]
+        order = np.flatnonzero(~self.is_body)
+        order = order[np.argsort(surname[order], kind="stable")]
+        last, second_last = np.roll(order, 1), np.roll(order, 2)
+        paragraph, length = words.paragraphs.of[start], end - start
+
+        def is_recent(other: Array) -> Array:
+            is_near = (other < order) & (paragraph[order] - paragraph[other] <= 1)
+            return is_near & (surname[other] == surname[order]) & (length[other] > 1)
+
+        is_bare = (length[order] == 1) & ~self.is_titled[order]
+        is_rare = np.bincount(self.bearer)[self.bearer[order]] <= MAX_MENTIONS_OF_MINOR_NAME
+        is_moved = is_bare & is_rare & is_recent(last) & ~is_recent(second_last)
+        self.bearer[order[is_moved]] = self.bearer[last[is_moved]]
+
     def _bearers(self, lexicon: Lexicon, takes: Array) -> Array:
         """Group the mentions that are written alike, then merge the groups of each article."""
         words, start, end = self._words, self.start, self.end
@@ -76,8 +104,10 @@ class Names:
         hashes = words.lower.vocabulary.hashes[words.lower.codes[rows], 0] * _MIXER**places
         sums = np.append(np.uint64(0), hashes.cumsum())[offsets]
         keys = np.diff(sums) + (self.article * len(Takes) + takes).astype(np.uint64)
-        # A name is reported in capitals only if it is never written otherwise.
-        preferred = np.argsort(lexicon.is_acronym[end - 1], kind="stable")
+        # Capitals and headlines show neither how a name is written nor where it is brought in.
+        in_headline = words.paragraphs.start[start] == words.articles.start[start]
+        is_poor = 2 * lexicon.is_acronym[end - 1] + (in_headline & (end - start == 1))
+        preferred = np.argsort(is_poor, kind="stable")
         distinct, first, counts = np.unique(keys[preferred], return_index=True, return_counts=True)
         first, group = preferred[first], distinct.searchsorted(keys)
         order = np.lexsort((first, (start - end)[first], self.article[first]))
@@ -106,70 +136,3 @@ class Names:
         renamed = np.arange(len(self))
         renamed[bearer[defined]] = bearer[defined - 1]
         return renamed[bearer]
-
-
-@dataclass(slots=True)
-class Variant:
-    """One way in which an article writes a name."""
-
-    mention: int
-    article: int
-    words: list[str]
-    count: int
-    takes: int
-    is_body: bool
-    is_acronym: bool
-    has_suffix: bool
-
-
-class Register:
-    """The full names of one article, which are entered from the longest down."""
-
-    def __init__(self, joints: set[str]) -> None:
-        self._joints = joints
-        self._by_word: dict[str, list[Variant]] = defaultdict(list)
-        self._by_initials: dict[str, list[Variant]] = defaultdict(list)
-
-    def enter(self, name: Variant) -> int:
-        """Return the mention that gives a name in full."""
-        namesakes = self._by_word.get(name.words[0], ())
-        if namesakes and len(namesakes) <= MAX_NAMESAKES:
-            fits = [full for full in namesakes if self._shortens(name, full)]
-            if full := fits[0] if len(fits) == 1 else _likeliest(name, fits):
-                full.takes = full.takes or name.takes
-                return full.mention
-        if name.is_acronym and len(spelt := self._by_initials[name.words[0].replace(".", "")]) == 1:
-            return spelt[0].mention
-        own = [word for word in name.words if word not in self._joints]
-        for word in own:
-            self._by_word[word].append(name)
-        if len(own) > 1:
-            initials = "".join([word[0] for word in own])
-            self._by_initials[initials].append(name)
-        return name.mention
-
-    def _shortens(self, name: Variant, full: Variant) -> bool:
-        short, long = name.words, full.words
-        if name.is_body != full.is_body or name.takes + full.takes == Takes.HE + Takes.SHE:
-            return False
-        if len(short) == 1:
-            return not name.is_body or short[0] in (long[0], long[-1])
-        if short[0] != long[0] and long[-len(short) - 1 :][0] in self._joints:
-            return False  # "the Madrid of Vega Ruiz"
-        remaining = iter(long)
-        if name.has_suffix != full.has_suffix or not all(word in remaining for word in short):
-            return False
-        # A word that only once stands beside a much used name is no part of it.
-        is_stray = full.count == 1 and name.count > 2 and name.takes > 0
-        return not is_stray or (short[0], short[-1]) == (long[0], long[-1])
-
-
-def _likeliest(name: Variant, fits: list[Variant]) -> Variant | None:
-    """Choose among those who share a name, if the article gives grounds to."""
-    fits = [full for full in fits if full.words[-1] == name.words[-1]] or fits
-    if name.takes:
-        fits = [full for full in fits if full.takes == name.takes] or fits
-    fits = [full for full in fits if full.mention < name.mention] or fits
-    most = max((full.count for full in fits), default=0)
-    fits = [full for full in fits if full.count == most]
-    return fits[0] if len(fits) == 1 else None

@@ -135,6 +135,11 @@ class Scene:
         found = order[keys[order].searchsorted(head * size + sources.start) - 1]
         mention = np.append(owners(offsets), NOBODY)[found]
         is_match = (keys[found] // size == head) & (sources.form < Form.PRONOUN)
+        # "The mayor of Bath" is not the mayor of some other town.
+        employers = self._owners(np.arange(len(sources)))
+        nearby = self._latest_mention(employers, start[mention] + WORDS_OF_DESCRIPTION)
+        is_near = np.abs(start[nearby] - start[mention]) <= 2 * WORDS_OF_DESCRIPTION
+        is_match &= (employers == NOBODY) | is_near
         return np.where(is_match & (names.article[mention] == sources.article), mention, NOBODY)
 
 

@@ -47,13 +47,14 @@ class Sources:
 
         self.is_link = _are_links(words, lexicon, names)
         stops = self.is_link | lexicon.follows_comma | lexicon.follows_bracket
-        self.phrase_end = np.minimum(_next(stops, start + 1), end)
+        is_possessive = words.lower.test("'s".__eq__)[end - 1] & (end - start > 1)
+        self.phrase_end = np.minimum(_next(stops, start + 1), end - is_possessive)
         self.head = head = self._heads(words, lexicon)
         is_pronoun = lexicon.has(Kind.PRONOUN, start) & (self.phrase_end == start + 1)
         forms = {
             Form.BARE: ~self.has_source & (self.cue < 0),
             Form.DROPPED: ~self.has_source,
-            Form.PRONOUN: is_pronoun,
+            Form.PRONOUN: is_pronoun if words.language.pronouns else _are_brief(words, start, end),
             Form.ROLE: lexicon.has(Kind.ROLE, head),
             Form.BODY: lexicon.has(Kind.BODY, head),
             Form.DOCUMENT: lexicon.has(Kind.DOCUMENT, head),
@@ -65,6 +66,9 @@ class Sources:
         named = self._named(words, lexicon, names)
         # "They", "we" and "Lee and Ruiz" have no one name.
         self.is_nameless = (is_pronoun & (self.takes == Takes.ANY)) | (named == _SEVERAL)
+        # Where verbs keep their subjects, one that has none is passive, and hides who spoke.
+        is_hidden = (self.form == Form.DROPPED) & ~self.is_direct
+        self.is_nameless |= is_hidden & (not words.language.drops_subjects)
         self.named = np.where(self.has_source & ~is_pronoun & ~self.is_nameless, named, NOBODY)
 
     def __len__(self) -> int:
@@ -81,7 +85,7 @@ class Sources:
         return np.maximum(np.where(role < self.phrase_end, role, head), self.start)
 
     def _named(self, words: Words, lexicon: Lexicon, names: Names) -> Array:
-        """Find the name that ends the phrase, or a person's that is set beside the source."""
+        """Find the name that ends the phrase, a person's beside it, or the one before "who"."""
         if not len(names):
             return np.full(len(self), NOBODY)
         start, end = names.start, names.end
@@ -103,7 +107,18 @@ class Sources:
             (end - start > 1)[beside] & ~names.is_body[beside] & (self.form == Form.ROLE)
         )
         is_beside &= ~self.is_content[start[beside]]
-        return np.select([is_pair, is_own, is_beside], [_SEVERAL, own, beside], NOBODY)
+
+        antecedent = end.searchsorted(self.start, side="right") - 1
+        is_relative = words.has_tag("PRON:Rel")[self.start] & (self.end == self.start + 1)
+        is_relative &= (end[antecedent] == self.start) & ~self.is_link[start[antecedent] - 1]
+
+        # "Minister of Health Ann Lee": the name closes the source, and no preposition governs it.
+        closing = end.searchsorted(self.end, side="right") - 1
+        before = start[closing] - 1
+        is_closing = (end[closing] == self.end) & (before >= self.start) & ~names.is_titled[closing]
+        is_closing &= lexicon.is_capital[before] & names.is_person[names.bearer[closing]]
+        ways = [is_pair, is_own, is_beside, is_relative, is_closing]
+        return np.select(ways, [_SEVERAL, own, beside, antecedent, closing], NOBODY)
 
 
 def _spans(reading: Reading) -> tuple[int, int, int, int, int]:
@@ -112,6 +127,11 @@ def _spans(reading: Reading) -> tuple[int, int, int, int, int]:
     cue = reading.cue[0][0] if reading.cue else -1
     place = cue if reading.cue else first
     return first, last, cue, *(reading.source[0] if reading.source else (place, place))
+
+
+def _are_brief(words: Words, start: Array, end: Array) -> Array:
+    """Where no pronouns are listed, a source of one short word is taken for one."""
+    return words.lower.test(lambda word: len(word) <= 4)[start] & (end == start + 1)
 
 
 def _are_links(words: Words, lexicon: Lexicon, names: Names) -> Array:
