@@ -1,4 +1,5 @@
-"""The bundled extractors: python -m benchmarks.extraction [accuracy] [speed] [training]"""
+"""The bundled extractors: python -m benchmarks.extraction [accuracy] [robustness] [speed]
+[training]"""
 
 import os
 import subprocess
@@ -7,13 +8,14 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from benchmarks import corpora
-from benchmarks.measuring import isolated, peak_megabytes, print_table, timed
+from benchmarks.measuring import isolated, peak_megabytes, print_table, run_parts, timed
 from sklearn_quote import PerceptronQuoteExtractor, load_extractor
-from sklearn_quote.metrics import quotation_scores
+from sklearn_quote.metrics import calibration_error, quotation_scores
 
 MEASURES = ("whole", "content", "direct")
 ABLATIONS: dict[str, dict[str, Any]] = {
@@ -31,11 +33,13 @@ def f1_on_dev(extractor: Any, language: str) -> list[float]:
 
 
 def accuracy() -> None:
-    rows = (
-        [corpus, *f1_on_dev(load_extractor(language), language)]
-        for language, corpus in corpora.QUOTATION_CORPORA.items()
-    )
-    print_table(["Bundled model, on the development split of", *MEASURES], rows)
+    def row(language: str, corpus: str) -> list[object]:
+        extractor, (X, y) = load_extractor(language), corpora.quotations(language, "dev")
+        error = calibration_error(X, y, extractor.predict(X))
+        return [corpus, *f1_on_dev(extractor, language), f"{error:.3f}"]
+
+    header = ["Bundled model, on the development split of", *MEASURES, "Calibration error"]
+    print_table(header, starmap(row, corpora.QUOTATION_CORPORA.items()))
 
 
 def robustness() -> None:
@@ -43,7 +47,10 @@ def robustness() -> None:
     X, y = corpora.quotations("pt", "dev")
     bundled = load_extractor("pt")
     rows: list[list[object]] = [
-        [f"marks as {marks}", 100 * bundled.score([t.translate(str.maketrans("«»", marks)) for t in X], y)]
+        [
+            f"marks as {marks}",
+            100 * bundled.score([t.translate(str.maketrans("«»", marks)) for t in X], y),
+        ]
         for marks in ("“”", '""')
     ]
     unknown = PerceptronQuoteExtractor("xx").fit(*corpora.quotations("pt", "train"))
@@ -105,6 +112,4 @@ def training() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"accuracy": accuracy, "speed": speed, "training": training}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    run_parts(accuracy, robustness, speed, training)

@@ -63,6 +63,8 @@ PATTERNS = {
         "$N chegou cedo.\n[— $S.]\n$F",
         "[“$S”], <$V> {$N}. [“$S”], <$V> {$R}.",
         "[“$S”], <disse> {$R}, que todos tratam por “$K”.",
+        "$N não disse que a obra vai parar. $F $N nunca afirmou que sairia do cargo.",
+        "$F $N não declarou que haverá greve, e não garantiu que o preço vai cair.",
         "$N, conhecido como “$K”, abriu a loja em 1990. $F",
         "O teatro vai apresentar “$T” em maio. $F O cinema mostra “$T” no sábado.",
     ),
