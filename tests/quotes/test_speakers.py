@@ -71,6 +71,8 @@ CASES = [
     ("pt", "O ministro Nuno de Sá chegou cedo. [«Está tudo bem»], <disse>.", "Nuno de Sá"),
     ("pt", "Rui Lobo recebeu Teresa Lins. [«Está tudo bem»], <disse> {ela}.", "Teresa Lins"),
     ("pt", "[«Está tudo bem»], <disse> {o advogado de Rui Lobo}.", None),
+    ("pt", "[«Está tudo bem»], <disse> {Rui Lobo Filho}.", "Rui Lobo Filho"),
+    ("en", SAID % "Ann Major", "Ann Major"),
     ("de", "[„Es ist spät“], <sagte> {der Minister}.", None),
     ("de", "[„Es ist spät“], <sagte> {der Minister Jan Vogt}.", "Jan Vogt"),
     ("de", "Die Stadt ehrt Bürgermeisterin Eva Roth.\n\n[„Danke“], <sagte> {Roth}.", "Eva Roth"),

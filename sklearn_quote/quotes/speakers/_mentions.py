@@ -15,7 +15,10 @@ MIN_COMPOUND_LETTERS = 11
 def find_mentions(words: Words, lexicon: Lexicon) -> tuple[Array, Array]:
     """Return the first and end word of each name, without its article and titles."""
     is_name = _are_name_words(words, lexicon)
-    is_title = lexicon.has(Kind.ROLE)
+    # "Ann Major" and "Rui Lobo Filho" end in no title.
+    is_surname = previous(is_name & lexicon.has(Kind.FIRST_NAME)) & ~lexicon.follows_gap
+    is_surname |= previous(is_name) & lexicon.has(Kind.SUFFIX)
+    is_title = lexicon.has(Kind.ROLE) & ~is_surname
     if not words.has_grammar:
         is_title |= _are_capitalised_nouns(words, lexicon, is_name)
     is_name |= _are_joints(lexicon, is_name, is_title)

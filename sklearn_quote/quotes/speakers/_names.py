@@ -126,7 +126,7 @@ class Names:
         )
         language, bearers = words.language, np.empty(len(first), dtype=np.int64)
         joints = {*language.name_particles, *language.name_links, *language.conjunctions}
-        merged = []
+        merged: list[int] = []
         for _, of_article in groupby(variants, attrgetter("article")):
             merged += map(Register(joints).enter, of_article)
         bearers[order] = merged

@@ -12,7 +12,7 @@ from sklearn_quote.quotes.speakers._names import Names
 from sklearn_quote.quotes.speakers._sources import NOBODY, Form, Sources
 
 # How many candidates come from each place. A fixed number keeps the time linear.
-NAMES_BEFORE, NAMES_AFTER, PEOPLE_BEFORE, SPEAKERS_BEFORE = 6, 3, 3, 3
+NAMES_BEFORE, NAMES_AFTER, PEOPLE_BEFORE, SPEAKERS_BEFORE = 6, 5, 3, 3
 WORDS_OF_DESCRIPTION = 6
 
 
@@ -55,13 +55,15 @@ class Scene:
         people = np.flatnonzero(is_told & names.is_person[names.bearer])
         settled = np.flatnonzero(speakers != NOBODY)
         spoke = _around(settled, settled.searchsorted(readings), -SPEAKERS_BEFORE)
+        will_speak = _around(settled, settled.searchsorted(readings), 1)
+        turns = np.append(speakers, NOBODY)[np.hstack([spoke, will_speak])]
         nearest = names.start[told].searchsorted(place)
         mentions = np.column_stack(
             [
                 _around(told, nearest, NAMES_AFTER),
                 _around(told, nearest, -NAMES_BEFORE),
                 _around(people, names.start[people].searchsorted(place), -PEOPLE_BEFORE),
-                self._latest_mention(np.append(speakers, NOBODY)[spoke], place[:, None]),
+                self._latest_mention(turns, place[:, None]),
                 self.described[readings],
             ]
         )
