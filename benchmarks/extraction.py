@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -98,7 +99,9 @@ def train(language: str, settings: dict[str, Any]) -> list[float]:
     warnings.simplefilter("ignore")
     X, y = corpora.quotations(language, "train")
     extractor = PerceptronQuoteExtractor(language).set_params(**settings)
-    seconds = timed(lambda: extractor.fit(X, y))[1]
+    start = time.process_time()
+    extractor.fit(X, y)
+    seconds = time.process_time() - start
     return [*f1_on_dev(extractor, language), seconds, peak_megabytes() / 1024]
 
 
@@ -108,7 +111,7 @@ def training() -> None:
         for language, corpus in corpora.QUOTATION_CORPORA.items()
         for name, settings in ABLATIONS.items()
     )
-    print_table(["Corpus", "Training", *MEASURES, "Seconds", "Peak GB"], rows)
+    print_table(["Corpus", "Training", *MEASURES, "CPU seconds", "Peak GB"], rows)
 
 
 if __name__ == "__main__":

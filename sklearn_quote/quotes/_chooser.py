@@ -77,9 +77,12 @@ class Chooser:
         chosen, signs = _choose(words, candidates, table, scores)
         return cls(features, learn_from(units >= 0), _fit_curve(signs, is_right[chosen]))
 
+    def table(self, words: Words, candidates: Candidates) -> Table:
+        return self.features.transform(pair_table(words, candidates))
+
     def choose(self, words: Words, candidates: Candidates) -> list[Reading]:
         """Return the best candidates that do not overlap, each with its chance of being right."""
-        table = self.features.transform(pair_table(words, candidates))
+        table = self.table(words, candidates)
         chosen, signs = _choose(words, candidates, table, _scores(self.model, table))
         chances = expit((signs * self.calibration).sum(axis=1)).round(3).tolist()
         pairs = zip(candidates[chosen].readings(), chances, strict=True)

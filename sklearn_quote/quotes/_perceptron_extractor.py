@@ -143,11 +143,14 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         check_is_fitted(self)
         return Words(texts, self.language_, self.grammar_)
 
-    def _read(self, words: Words) -> list[Reading]:
+    def _candidates(self, words: Words) -> Candidates:
         parts = [Candidates.from_marks(words)]
         if self.proposer_ is not None:
             parts.append(self.proposer_.propose(words, cue_table(words), np.arange(len(words))))
-        candidates = Candidates.joined(parts)
+        return Candidates.joined(parts)
+
+    def _read(self, words: Words) -> list[Reading]:
+        candidates = self._candidates(words)
         if self.chooser_ is None or len(candidates) == 0:
             return []
         readings = sorted(self.chooser_.choose(words, candidates))
