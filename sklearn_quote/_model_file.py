@@ -44,7 +44,8 @@ def save_model(estimator: BaseEstimator, path: str | PathLike[str]) -> None:
     Raises
     ------
     ValueError
-        If the estimator holds code of your own, such as a solver or a loss. Pickle it instead.
+        If the estimator holds code of your own, such as a solver or a loss, or a fitted
+        estimator of scikit-learn's, as `TokenClassifier` does. Pickle it instead.
     """
     arrays: list[Array] = []
     model = encode(estimator, arrays)

@@ -4,7 +4,7 @@ import dataclasses
 from typing import Any, TypeVar
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 
 from sklearn_quote._samples import Array, ragged
 
@@ -45,6 +45,11 @@ def encode(value: Any, arrays: list[Array]) -> Any:
         arrays[number : number + 1] = [value]
         return {"array": number}
     name = type(value).__name__
+    if _is_foreign_estimator(value) and _fitted_attributes(value):
+        raise ValueError(
+            f"a model file cannot hold a fitted {name}, whose state depends on the version of "
+            "scikit-learn; pickle the estimator instead"
+        )
     if _STORABLE.get(name) is not type(value):
         raise ValueError(f"a model file cannot hold {value!r}; pickle the estimator instead")
     if not isinstance(value, BaseEstimator):
@@ -56,7 +61,9 @@ def encode(value: Any, arrays: list[Array]) -> Any:
         # What was left at its default stays so under any version of scikit-learn.
         defaults = type(value)().get_params(deep=False)
         parameters = {key: given for key, given in parameters.items() if given != defaults[key]}
-        fitted = {}
+    elif name != "Pipeline":
+        # Our estimators fit clones, so only the settings of such a parameter matter.
+        parameters |= {k: clone(v) for k, v in parameters.items() if _is_foreign_estimator(v)}
     return {"class": name, "parameters": named(parameters), "fitted": named(fitted)}
 
 
@@ -98,6 +105,10 @@ def decode(node: Any, arrays: list[Array]) -> Any:
 def _is_foreign(cls: type) -> bool:
     """scikit-learn's own estimators are stored as settings only: their state is not stable."""
     return cls.__module__.startswith("sklearn.") and cls.__name__ != "Pipeline"
+
+
+def _is_foreign_estimator(value: Any) -> bool:
+    return isinstance(value, BaseEstimator) and _is_foreign(type(value))
 
 
 def _fitted_attributes(estimator: BaseEstimator) -> dict[str, Any]:
