@@ -52,3 +52,14 @@ def test_the_words_are_found_with_their_source(language, text, words, source):
 def test_titles_and_nicknames_are_not_quotations(language, text, words):
     [found] = extractor(language).predict([text])
     assert not any(words in quotation.content_text for quotation in found), found
+
+
+def test_a_spokesman_is_not_the_titled_person_whom_he_serves():
+    text = "Um assessor do prefeito Caio Rocha informou que a verba acabou."
+    [[quotation]] = extractor("pt").predict([text])
+    assert quotation.speaker is None
+
+
+def test_denied_speech_is_not_reported_as_said():
+    [found] = extractor("pt").predict(["Caio Rocha não disse que a verba acabou."])
+    assert all("não" in quotation.cue_text for quotation in found)

@@ -9,7 +9,6 @@ from sklearn.tree import DecisionTreeClassifier
 
 import sklearn_quote as sq
 from sklearn_quote.report import column_importance, explain, top_features
-from tests.articles import articles
 
 RANDOM = np.random.RandomState(0)
 Y = [RANDOM.choice(["NAME", "OTHER"], 6).tolist() for _ in range(30)]
@@ -70,7 +69,9 @@ def test_a_quotation_and_its_author_are_explained():
 
 
 def test_the_etl_extractor_explains_by_its_own_rules():
-    texts, y = articles([3] * 20)
+    # Only a name is labelled as a source, which the rule baseline does not expect.
+    texts = [f"{name} said that the road is shut." for name in ("Ana", "all")] * 20
+    y = [[sq.Quotation([(9, 30)], [(4, 8)], source)] for source in ([(0, 3)], [])] * 20
     extractor = sq.ETLQuoteExtractor().fit(texts, y)
     learned = {rule for top in top_features(extractor, 999).values() for rule, _ in top}
     fired = {

@@ -99,6 +99,7 @@ class Scene:
         start = names.start[first]
         is_owner = sources.is_link[start - 1] | (start < sources.head[readings])
         is_owner |= self.lexicon.has(Kind.ARTICLE, start - 1)
+        is_owner |= self.lexicon.has(Kind.ROLE, start - 1) & sources.is_link[start - 2]
         is_owner &= (sources.start[readings] <= start) & (start < sources.end[readings])
         is_owner &= sources.form[readings] == Form.ROLE
         return np.where(is_owner, names.bearer[first], NOBODY)
