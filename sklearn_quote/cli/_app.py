@@ -10,6 +10,7 @@ import typer
 from sklearn_quote.cli._evaluate import evaluate
 from sklearn_quote.cli._extract import extract
 from sklearn_quote.cli._streams import tell
+from sklearn_quote.cli._topics import topics
 from sklearn_quote.cli._train import train
 
 app = typer.Typer(
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (extract, train, evaluate):
+for command in (extract, train, evaluate, topics):
     app.command()(command)
 
 

@@ -1,7 +1,9 @@
 """sklearn-quote evaluate"""
 
 from collections.abc import Iterator
+from typing import Annotated
 
+import typer
 from rich.console import Console
 
 from sklearn_quote._quotation import Quotation
@@ -11,20 +13,36 @@ from sklearn_quote.cli._streams import open_results
 from sklearn_quote.datasets._articles import Article
 from sklearn_quote.metrics import calibration_error, quotation_scores, speaker_accuracy
 from sklearn_quote.metrics._details import speaker_verdicts
+from sklearn_quote.report._errors import quotation_errors
+from sklearn_quote.report._findings import mistake_table
 from sklearn_quote.report._terminal import score_table
 
 
 def evaluate(
-    corpus: CorpusArgument, language: LanguageOption = None, model: ModelOption = None
+    corpus: CorpusArgument,
+    language: LanguageOption = None,
+    model: ModelOption = None,
+    n_errors: Annotated[
+        int,
+        typer.Option("--errors", min=0, metavar="N", help="Show the first N errors of each kind."),
+    ] = 0,
 ) -> None:
     """Score a model against labelled quotations: precision, recall and F1, in percent."""
     X, y = read_corpus(corpus)
     results = Extraction(language, model).run(Article(*sample) for sample in enumerate(X))
     predicted = [quotations for _, quotations in results]
+    errors = quotation_errors(X, y, predicted)
     with open_results(None) as stream:
-        Console(file=stream).print(score_table(quotation_scores(X, y, predicted)))
+        console = Console(file=stream)
+        console.print(score_table(quotation_scores(X, y, predicted)))
         for line in _details(X, y, predicted):
             print(line, file=stream)
+        counts = ", ".join(f"{len(mistakes)} {kind}" for kind, mistakes in errors.items())
+        print(f"Errors: {counts}", file=stream)
+        for kind, mistakes in errors.items():
+            for mistake in mistakes[:n_errors]:
+                console.line()
+                console.print(mistake_table(kind, mistake))
 
 
 def _details(

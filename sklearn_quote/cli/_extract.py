@@ -11,10 +11,10 @@ from rich.console import Console
 
 from sklearn_quote._quotation import Quotation
 from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption
+from sklearn_quote.cli._inputs import InputsArgument, check_inputs
 from sklearn_quote.cli._streams import check_output, open_results
 from sklearn_quote.datasets._articles import Article, read_articles
 from sklearn_quote.datasets._jsonl import format_record
-from sklearn_quote.datasets._lines import STANDARD_INPUT
 from sklearn_quote.report._terminal import quotation_table
 
 Results = Iterable[tuple[Article, list[Quotation]]]
@@ -34,13 +34,7 @@ KINDS = ("direct", "mixed", "indirect")
 
 
 def extract(
-    inputs: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="INPUT",
-            help="Text files of one article each, JSON Lines files, or - for standard input.",
-        ),
-    ],
+    inputs: InputsArgument,
     language: LanguageOption = None,
     model: ModelOption = None,
     output_format: Annotated[
@@ -75,7 +69,7 @@ def extract(
 ) -> None:
     """Find the quotations in articles, and who said them."""
     kinds = _parse_kinds(kind) if kind else None
-    _check_inputs(inputs)
+    check_inputs(inputs)
     if output:
         check_output(output, [*inputs, model])
     if output_format is None:
@@ -100,17 +94,6 @@ def _filtered(results: Results, kinds: list[str] | None, medium: Medium | None) 
         return (kinds is None or quotation.kind in kinds) and medium in (None, quotation.medium)
 
     return ((article, list(filter(is_wanted, quotations))) for article, quotations in results)
-
-
-def _check_inputs(inputs: list[str]) -> None:
-    """Catch a mistyped name now, rather than after the files before it."""
-    for name in inputs:
-        if name == STANDARD_INPUT:
-            continue
-        if Path(name).is_dir():
-            raise ValueError(f"{name}: this is a folder; name its files, as {Path(name, '*.txt')}")
-        if not Path(name).exists():
-            raise ValueError(f"{name}: there is no such file")
 
 
 def _write_tables(results: Results, stream: TextIO) -> None:

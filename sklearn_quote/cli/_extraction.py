@@ -37,11 +37,11 @@ class Extraction:
         self, language: str | None, model: Path | None, min_confidence: float | None = None
     ) -> None:
         self._min_confidence = min_confidence
-        self._language = language = language.lower() if language else None
+        self.language = language = language.lower() if language else None
         self._extractors: dict[str, Any] = {}
         if model:
             extractor = sklearn_quote.load_extractor(model)
-            self._language = extractor.language
+            self.language = extractor.language
             self._extractors[extractor.language] = extractor
             if language and language != extractor.language:
                 message = f"--language is ignored: {model} is a model for {extractor.language}"
@@ -60,7 +60,7 @@ class Extraction:
     def _predict(self, texts: list[str]) -> list[list[Quotation]]:
         positions = defaultdict(list)
         for position, text in enumerate(texts):
-            positions[self._language or recognise_language(text)].append(position)
+            positions[self.language or recognise_language(text)].append(position)
         found: dict[int, list[Quotation]] = {}
         for language, group in positions.items():
             if language not in self._extractors:

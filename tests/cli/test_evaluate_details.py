@@ -24,4 +24,5 @@ def test_details_are_shown_when_they_apply(run, monkeypatch, speaker, confidence
     Path("a.jsonl").write_text(json.dumps({"text": "Ana said it rains.", "quotations": [gold]}))
     result = run("evaluate a.jsonl")
     assert result.status == 0
-    assert [line for line in result.out.splitlines() if ":" in line] == lines
+    errors = "Errors: 0 missed, 0 spurious, 0 boundary, 0 wrong author"
+    assert [line for line in result.out.splitlines() if ":" in line] == [*lines, errors]

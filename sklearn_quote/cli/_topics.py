@@ -1,0 +1,56 @@
+"""sklearn-quote topics"""
+
+import json
+from enum import StrEnum
+from itertools import chain
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption
+from sklearn_quote.cli._inputs import InputsArgument, check_inputs
+from sklearn_quote.cli._streams import open_results
+from sklearn_quote.datasets._articles import read_articles
+from sklearn_quote.datasets._jsonl import _UNSAFE_BARE
+from sklearn_quote.report._findings import topic_table
+from sklearn_quote.report._topics import quoted_by_topic
+
+
+class TopicFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+
+
+def topics(
+    inputs: InputsArgument,
+    n_topics: Annotated[
+        int, typer.Option("--topics", min=1, metavar="N", help="How many topics to look for.")
+    ] = 8,
+    language: LanguageOption = None,
+    model: ModelOption = None,
+    output_format: Annotated[
+        TopicFormat,
+        typer.Option("--format", case_sensitive=False, help="jsonl lists every speaker."),
+    ] = TopicFormat.TABLE,
+) -> None:
+    """Group articles by topic, and count who is quoted on each."""
+    check_inputs(inputs)
+    extraction = Extraction(language, model)
+    articles = list(chain.from_iterable(map(read_articles, inputs)))
+    if not articles:
+        raise ValueError("there are no articles in the input")
+    found = quoted_by_topic(
+        [article.text for article in articles],
+        [quotations for _, quotations in extraction.run(articles)],
+        n_topics=n_topics,
+        language=extraction.language,
+    )
+    with open_results(None) as stream:
+        if output_format is TopicFormat.TABLE:
+            Console(file=stream).print(topic_table(found))
+        else:
+            for topic in found:
+                ids = [articles[position].id for position in topic.articles]
+                line = json.dumps(topic._asdict() | {"articles": ids}, ensure_ascii=False)
+                print(_UNSAFE_BARE.sub(lambda match: json.dumps(match[0])[1:-1], line), file=stream)
