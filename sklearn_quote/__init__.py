@@ -6,11 +6,14 @@ from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeature
 from sklearn_quote.features._token_features import TokenFeatures
 from sklearn_quote.linear._chain_crf import ChainCRF
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
+from sklearn_quote.quotes._annotation import rank_for_annotation
 from sklearn_quote.quotes._bundled import load_extractor
 from sklearn_quote.quotes._etl_extractor import ETLQuoteExtractor
 from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
 from sklearn_quote.quotes._rule_extractor import RuleQuoteExtractor
 from sklearn_quote.tagging._dependency_parser import DependencyParser
+from sklearn_quote.tagging._self_training_tagger import SelfTrainingTagger
+from sklearn_quote.tagging._token_classifier import TokenClassifier
 from sklearn_quote.tbl._entropy_guided_templates import EntropyGuidedTemplates
 from sklearn_quote.tbl._etl_committee import ETLCommittee
 from sklearn_quote.tbl._etl_tagger import ETLTagger
@@ -29,10 +32,13 @@ __all__ = [
     "PerceptronQuoteExtractor",
     "Quotation",
     "RuleQuoteExtractor",
+    "SelfTrainingTagger",
     "StructuredPerceptron",
     "TBLTagger",
+    "TokenClassifier",
     "TokenFeatures",
     "load_extractor",
     "load_model",
+    "rank_for_annotation",
     "save_model",
 ]

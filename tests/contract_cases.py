@@ -39,6 +39,7 @@ class Case:
     task: Task
     grid: dict
     needs_fit: bool = True
+    fits_model_file: bool = True
 
     @property
     def is_transformer(self):
@@ -80,6 +81,9 @@ CASES = {
     ),
     "mira": Case(sq.StructuredPerceptron(update="mira"), TAGGING, {"C": [0.1, 2.0]}),
     "crf": Case(sq.ChainCRF(), TAGGING, {"c1": [0.0, 0.1]}),
+    "token-classifier": Case(
+        sq.TokenClassifier(), TAGGING, {"estimator__C": [0.5, 2.0]}, fits_model_file=False
+    ),
     "token-features": Case(sq.TokenFeatures(), TAGGING, {"window": [0, 1]}, needs_fit=False),
     "entropy-features": Case(sq.EntropyGuidedFeatures(), TAGGING, {"tree__max_depth": [1, 3]}),
     "most-frequent": Case(sq.MostFrequentLabel(), TAGGING, {"column": ["word", "pos"]}),
@@ -87,6 +91,7 @@ CASES = {
     "entropy-templates": Case(sq.EntropyGuidedTemplates(), TAGGING, {"window": [1, 2]}),
     "etl": Case(sq.ETLTagger(), TAGGING, {"tree__min_samples_leaf": [1, 5]}),
     "committee": Case(sq.ETLCommittee(n_estimators=3), TAGGING, {"estimator__window": [1, 2]}),
+    "self-training": Case(sq.SelfTrainingTagger(), TAGGING, {"estimator__c2": [0.1, 1.0]}),
     "parser": Case(sq.DependencyParser(), PARSING, {"perceptron__max_iter": [2, 5]}),
     "perceptron-extractor": Case(
         sq.PerceptronQuoteExtractor(language="en"), QUOTING, {"perceptron__max_iter": [2, 5]}
