@@ -138,7 +138,10 @@ def test_the_same_seed_gives_the_same_model_whatever_was_fitted_before(case, tmp
     second.fit(*case.task.make([2, 4, 3], seed=2))
     first.fit(*training_data(case))
     second.fit(*training_data(case))
-    assert saved_bytes(first, tmp_path) == saved_bytes(second, tmp_path)
+    if case.fits_model_file:
+        assert saved_bytes(first, tmp_path) == saved_bytes(second, tmp_path)
+    else:
+        assert pickle.dumps(first) == pickle.dumps(second)
 
 
 def test_pickling(case, fitted):
@@ -146,6 +149,11 @@ def test_pickling(case, fitted):
 
 
 def test_model_file(case, fitted, tmp_path):
+    if not case.fits_model_file:
+        with pytest.raises(ValueError, match=r"cannot hold a fitted .* pickle"):
+            save_model(fitted, tmp_path / "it.model")
+        assert not list(tmp_path.iterdir())
+        return
     save_model(fitted, tmp_path / "it.model")
     loaded = load_model(tmp_path / "it.model")
     assert settings_of(loaded) == settings_of(fitted)

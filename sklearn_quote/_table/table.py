@@ -86,14 +86,16 @@ class Table(Sequence[Any]):
         layout = {name: numbers[rows] for name, numbers in self.layout.items()}
         return Table(offsets, self.items.take(rows), columns, self.templates, layout)
 
-    def keys(self, template: Template) -> Array:
-        """Compute the key of the feature that `template` makes in each row."""
-        keys = np.full(self.n_rows, _key_of("|".join(template)), dtype=np.uint64)
+    def keys(self, template: Template, rows: slice = slice(None)) -> Array:
+        """Compute the key of the feature that `template` makes in each of `rows`."""
+        keys = np.full(len(range(self.n_rows)[rows]), _key_of("|".join(template)), dtype=np.uint64)
         for place, name in enumerate(template):
             column = self.columns[name]
-            if len(column.codes) != len(keys):
-                raise ValueError(f"column {name!r} has {len(column.codes)} rows of {len(keys)}")
-            append_values(keys, ord("|" if place else "="), column.codes, column.vocabulary.hashes)
+            if len(column.codes) != self.n_rows:
+                raise ValueError(f"column {name!r} has {len(column.codes)} rows of {self.n_rows}")
+            append_values(
+                keys, ord("|" if place else "="), column.codes[rows], column.vocabulary.hashes
+            )
         return keys
 
     def spell(self, template: Template, rows: Array | slice) -> list[str]:

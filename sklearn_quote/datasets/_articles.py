@@ -1,7 +1,7 @@
 """Unlabelled articles, streamed from plain text or JSON Lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,10 +17,11 @@ _JSON_START = re.compile(r'\s*\[?\s*\{\s*("|$)')
 
 
 class Article(NamedTuple):
-    """A text and its `id`, which is any JSON value."""
+    """A text, its `id`, and the other fields of its record. All are JSON values."""
 
     id: Any
     text: str
+    extra: Mapping[str, Any] = {}
 
 
 def read_articles(path: FilePath) -> Iterator[Article]:

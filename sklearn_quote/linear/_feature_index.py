@@ -1,6 +1,6 @@
 """From a table to rows of numbered features, and from numbers back to names."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,12 +47,20 @@ class FeatureIndex:
 
     def rows(self, table: Table) -> Rows:
         """Number the features of `table`, leaving out those that the index lacks."""
-        keys, values = table.items.features()
+        return next(self.blocks(table, table.n_rows + 1))
+
+    def blocks(self, table: Table, size: int) -> Iterator[Rows]:
+        """Do as `rows` does, for `size` rows at a time."""
+        items, (keys, values) = table.items, table.items.features()
         item_features = np.where(values != 0, self.find(keys), np.int32(-1))
-        made = np.empty((len(table.templates), table.n_rows), dtype=np.int32)
-        for place, template in enumerate(table.templates):
-            made[place] = self.find(table.keys(template))
-        return gather_rows(table.items.offsets, table.items.codes, item_features, values, made)
+        for start in range(0, max(table.n_rows, 1), size):
+            rows = slice(start, min(start + size, table.n_rows))
+            made = np.empty((len(table.templates), rows.stop - start), dtype=np.int32)
+            for place, template in enumerate(table.templates):
+                made[place] = self.find(table.keys(template, rows))
+            offsets = items.offsets[start : rows.stop + 1]
+            codes = items.codes[offsets[0] : offsets[-1]]
+            yield gather_rows(offsets - offsets[0], codes, item_features, values, made)
 
 
 class TrainingFeatures:

@@ -16,6 +16,8 @@ from sklearn_quote.solvers import Solver
 from sklearn_quote.solvers._problems import Problems
 from sklearn_quote.solvers._transitions import first_barred
 
+ROWS_PER_BLOCK = 20_000  # few enough that their features stay in the processor's cache
+
 
 @storable
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,8 @@ class LinearModel:
 
     def scores(self, table: Table) -> Array:
         """Score every row with every class."""
-        return score_rows(self.features.rows(table), 0, table.n_rows, *self._kernel_weights)
+        blocks, weights = self.features.blocks(table, ROWS_PER_BLOCK), self._kernel_weights
+        return np.vstack([score_rows(rows, 0, len(rows.offsets) - 1, *weights) for rows in blocks])
 
     def allowed_transitions(self, solver: Solver) -> Array:
         """The transitions, with -inf where `solver` rules one out."""

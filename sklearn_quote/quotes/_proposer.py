@@ -13,14 +13,15 @@ from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._candidates import MAX_PIECES, Candidates, overlap
 from sklearn_quote.quotes._proposer_lessons import ProposerLessons
-from sklearn_quote.quotes._windows import Windows
-from sklearn_quote.quotes._words import Words
+from sklearn_quote.quotes._windows import Windows, reach
+from sklearn_quote.quotes._words import Words, once_per_batch
 from sklearn_quote.solvers import IntervalScheduling, Viterbi
 from sklearn_quote.solvers._kernels.paths import best_paths
 
 CUE_THRESHOLD = -1.2
 CONTENT_PATHS, MARKED_PATHS, FRAME_PATHS, MAX_SOURCES = 7, 4, 6, 3
 MAX_TRAIL = 3.5
+WINDOW_ROWS_AT_ONCE = 100_000
 
 # The frame is what stands around the content: the cue and the source.
 CONTENT_SOLVER = Viterbi(
@@ -63,7 +64,13 @@ class Proposer:
         cues = cues.take_rows(rows, np.array([0, len(rows)]))
         cue_scores = _in_margins(self.cues.scores(cues)[:, 0], cues)
         likely = np.flatnonzero((cue_scores > CUE_THRESHOLD) | _reports_marks(words)[rows])
-        windows = Windows(words, rows[likely])
+        start, end = (limits[rows[likely]] for limits in reach(words))
+        # A part at a time, since in one endless sentence every window is as wide as can be.
+        cuts = np.flatnonzero(np.diff(np.cumsum(end - start) // WINDOW_ROWS_AT_ONCE)) + 1
+        parts = (self._pair(Windows(words, rows[p]), cue_scores[p]) for p in np.split(likely, cuts))
+        return Candidates.joined(list(parts))
+
+    def _pair(self, windows: Windows, cue_scores: Array) -> Candidates:
         table = windows.table()
         contents, content_lead, strength = self._contents(windows, table)
         cue, sources, source_lead = self._frames(windows, table)
@@ -85,7 +92,7 @@ class Proposer:
             pieces,
             cue,
             sources[owner, source],
-            cue_scores[likely][owner],
+            cue_scores[owner],
             content_lead[owner, content],
             strength[owner, content],
             source_lead[owner, source],
@@ -98,7 +105,10 @@ class Proposer:
         steps = scores @ is_outside + model.transitions[:-1, :-1].diagonal() @ is_outside
         empty = np.bincount(windows.owner, steps, minlength=len(windows.anchors))
         scores[np.ix_(windows.word == windows.anchors[windows.owner], ~is_outside)] = -np.inf
-        fitting = np.where(_fits_marks(windows.words, model.classes)[windows.word], scores, -np.inf)
+        fits = _fits_marks(windows.words)
+        fitting = np.where(
+            np.column_stack([fits[label][windows.word] for label in model.classes]), scores, -np.inf
+        )
         free = _paths(model, CONTENT_SOLVER, scores, table, CONTENT_PATHS)
         marked = _paths(model, CONTENT_SOLVER, fitting, table, MARKED_PATHS)
         paths, totals = np.vstack([free[0], marked[0]]), np.hstack([free[1], marked[1]])
@@ -146,12 +156,12 @@ def _reports_marks(words: Words) -> Array:
     return words.is_speech_verb & ~words.is_quoted & (follows | leads)
 
 
-def _fits_marks(words: Words, labels: Array) -> Array:
+@once_per_batch
+def _fits_marks(words: Words) -> dict[str, Array]:
     """Tell which labels each word may have in content that is made of whole quoted stretches."""
     opens, closes = np.zeros((2, len(words)), dtype=bool)
     opens[words.stretches[:, 0]] = closes[words.stretches[:, 1] - 1] = True
-    fits = {"B": opens, "I": words.is_quoted, "E": closes, "S": opens & closes, "O": opens | True}
-    return np.column_stack([fits[label] for label in labels])
+    return {"B": opens, "I": words.is_quoted, "E": closes, "S": opens & closes, "O": opens | True}
 
 
 def _runs(flags: Array, windows: Windows, most: int) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ import numpy as np
 from sklearn_quote._samples import Array, owners, ranges
 from sklearn_quote._table import Column, Table, templates
 from sklearn_quote.quotes._cues import with_neighbours
-from sklearn_quote.quotes._words import Tally, Words
+from sklearn_quote.quotes._words import Tally, Words, once_per_batch
 
 MAX_BEFORE, MAX_AFTER = 120, 250
 
@@ -37,21 +37,21 @@ class Windows:
 
     def __init__(self, words: Words, anchors: Array) -> None:
         self.words, self.anchors = words, anchors
-        self.start, self.end = _reach(words, anchors)
+        self.start, self.end = (limits[anchors] for limits in reach(words))
         self.word, self.offsets = ranges(self.start, self.end)
         self.owner = owners(self.offsets)
 
     def table(self) -> Table:
         words, word, anchor = self.words, self.word, self.anchors[self.owner]
-        own = with_neighbours(words, _word_columns(words), TEMPLATES)
-        columns = {name: column[word] for name, column in own.items()}
+        columns = {name: column[word] for name, column in _word_columns(words).items()}
         columns |= {name: column[anchor] for name, column in _anchor_columns(words).items()}
         return Table.from_columns(
             self.offsets, columns | _relations(words, word, anchor), TEMPLATES
         )
 
 
-def _reach(words: Words, anchors: Array) -> tuple[Array, Array]:
+@once_per_batch
+def reach(words: Words) -> tuple[Array, Array]:
     """Take the anchor's sentence, the quoted ones on both sides, and any that a colon opens."""
     sentences, rows = words.sentences, np.arange(len(words))
     opens, is_quoted = sentences.start == rows, words.is_quoted
@@ -59,15 +59,16 @@ def _reach(words: Words, anchors: Array) -> tuple[Array, Array]:
     follows_colon = np.roll(words.after.test(lambda gap: ":" in gap), 1)
     stops = np.flatnonzero(is_new & ((words.articles.start == rows) | ~follows_colon))
     stops = np.append(stops, len(words))
-    end = stops[np.searchsorted(stops, anchors, side="right")]
+    end = stops[np.searchsorted(stops, rows, side="right")]
     # Going back, the sentence before must end inside marks; its own start is then within reach.
     goes_on = np.roll(words.continues[words.stretch] if len(words.continues) else is_quoted, 1)
     is_cut = ~np.roll(is_quoted, 1) | ((words.paragraphs.start == rows) & ~goes_on)
     stops = np.flatnonzero(opens & (is_cut | (words.articles.start == rows)))
-    start = stops[np.searchsorted(stops, anchors, side="right") - 1]
-    return np.maximum(start, anchors - MAX_BEFORE), np.minimum(end, anchors + MAX_AFTER)
+    start = stops[np.searchsorted(stops, rows, side="right") - 1]
+    return np.maximum(start, rows - MAX_BEFORE), np.minimum(end, rows + MAX_AFTER)
 
 
+@once_per_batch
 def _word_columns(words: Words) -> dict[str, Column]:
     rows, sentences = np.arange(len(words)), words.sentences
     speech = Tally(words.is_speech_verb & ~words.is_quoted)
@@ -75,7 +76,7 @@ def _word_columns(words: Words) -> dict[str, Column]:
     edge[words.stretches[:, 0]] += 1
     edge[words.stretches[:, 1] - 1] += 2
     edge[words.stretches[words.continues, 1] - 1] = 4
-    return {
+    columns = {
         "lower": words.lower,
         "lemma": words.lemma,
         "tag": words.tag,
@@ -91,8 +92,10 @@ def _word_columns(words: Words) -> dict[str, Column]:
             Tally(words.has_tag("VERB:Fin", "AUX:Fin")).within(rows + 1, sentences.end), 2
         ),
     }
+    return with_neighbours(words, columns, TEMPLATES)
 
 
+@once_per_batch
 def _anchor_columns(words: Words) -> dict[str, Column]:
     clause_start, clause_end = words.clauses
     return {
@@ -108,22 +111,34 @@ def _anchor_columns(words: Words) -> dict[str, Column]:
     }
 
 
+@once_per_batch
+def _tallies(words: Words) -> dict[str, Tally]:
+    is_free = ~words.is_quoted
+    return {
+        "commas": Tally(words.before.test(lambda gap: "," in gap) & is_free),
+        "stretches": Tally(words.before.test(lambda gap: "“" in gap)),
+        "verbs": Tally(words.has_tag("VERB:Fin", "AUX:Fin") & is_free),
+        "nouns": Tally(words.has_tag("NOUN", "PROPN", "PRON")),
+        "cues": Tally(words.is_speech_verb & is_free),
+        "thats": Tally(words.lower.test(words.language.complementizers.__contains__)),
+    }
+
+
 def _relations(words: Words, word: Array, anchor: Array) -> dict[str, Column]:
     low, high = np.minimum(word, anchor) + 1, np.maximum(word, anchor)
 
-    def between(flags: Array, most: int, to: Array = high) -> Column:
-        return Column.clipped(Tally(flags).within(low, to), most)
+    def between(name: str, most: int, to: Array = high) -> dict[str, Column]:
+        return {name: Column.clipped(_tallies(words)[name].within(low, to), most)}
 
-    is_free = ~words.is_quoted
     return {
         "side": Column.clipped(word - anchor, 1, -1),
         "distance": Column.binned(np.abs(word - anchor), [2, 3, 4, 5, 7, 10, 15, 25]),
         "sentence": Column.clipped(words.sentences.of[word] - words.sentences.of[anchor], 2, -2),
         "paragraph": Column.clipped(words.paragraphs.of[word] - words.paragraphs.of[anchor], 2, -1),
-        "commas": between(words.before.test(lambda gap: "," in gap) & is_free, 3, high + 1),
-        "stretches": between(words.before.test(lambda gap: "“" in gap), 3, high + 1),
-        "verbs": between(words.has_tag("VERB:Fin", "AUX:Fin") & is_free, 2),
-        "nouns": between(words.has_tag("NOUN", "PROPN", "PRON"), 3),
-        "cues": between(words.is_speech_verb & is_free, 1),
-        "thats": between(words.lower.test(words.language.complementizers.__contains__), 1),
+        **between("commas", 3, high + 1),
+        **between("stretches", 3, high + 1),
+        **between("verbs", 2),
+        **between("nouns", 3),
+        **between("cues", 1),
+        **between("thats", 1),
     }

@@ -5,9 +5,10 @@ comma or a mark are then one reading.
 """
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
 from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _SYMBOLS = ' “”,.:;?!—()"…*'
 _SYMBOL_NUMBERS = {symbol: number for number, symbol in enumerate(_SYMBOLS)} | {"...": 13}
 _SYMBOLS_SEEN = 3
 _BREAKS = ("", "§", "¶")  # none, of a sentence, of a paragraph
+Result = TypeVar("Result")
 
 
 class Runs:
@@ -39,6 +41,7 @@ class Words:
     def __init__(self, texts: Sequence[str], language: Language, grammar: Grammar | None) -> None:
         documents = [analyse(text, language) for text in texts]
         self.texts, self.language = texts, language
+        self.results: dict[object, Any] = {}
         bounds = offsets_of([len(document.tokens) for document in documents])
 
         def joined(parts: list[Array], shifts: Array = bounds * 0) -> Array:
@@ -132,6 +135,18 @@ class Words:
             for kind, *rest in zip(*np.unravel_index(distinct, shape), strict=True)
         ]
         return Column(codes.astype(np.int32), Vocabulary(spelled))
+
+
+def once_per_batch(function: Callable[[Words], Result]) -> Callable[[Words], Result]:
+    """Keep a function's result with the words, for work that is done a part at a time."""
+
+    @wraps(function)
+    def cached(words: Words) -> Result:
+        if function not in words.results:
+            words.results[function] = function(words)
+        return words.results[function]
+
+    return cached
 
 
 class Tally:
