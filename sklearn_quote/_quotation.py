@@ -9,6 +9,7 @@ from sklearn_quote._samples import as_samples, check_same_length
 
 Spans = tuple[tuple[int, int], ...]
 ROLES = ("content", "cue", "source")
+MAX_CHARACTERS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,11 @@ def check_articles(X: Any) -> list[str]:
     for number, text in enumerate(texts):
         if not isinstance(text, str):
             raise ValueError(f"sample {number}: an article is a str, not {type(text).__name__}")
+        if len(text) > MAX_CHARACTERS:
+            raise ValueError(
+                f"sample {number}: it has {len(text):,} characters, and the limit for one article "
+                f"is {MAX_CHARACTERS:,}"
+            )
     return texts
 
 
