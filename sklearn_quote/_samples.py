@@ -27,6 +27,14 @@ def check_same_length(X: Sized, y: Sized) -> None:
         )
 
 
+def check_ids(ids: Any, n_samples: int) -> list[Any]:
+    """Return one id per sample: its position, if none are given."""
+    listed = list(range(n_samples)) if ids is None else as_samples(ids, "ids")
+    if len(listed) != n_samples:
+        raise ValueError(f"there are {len(listed)} ids for {n_samples} samples")
+    return listed
+
+
 def check_weights(sample_weight: Any, n_samples: int) -> Array:
     """Return one finite, non-negative weight per sample."""
     if sample_weight is None:

@@ -1,9 +1,10 @@
 """Readers for labelled corpora. Each returns ``(X, y)``, ready for ``fit``.
 
-`write_conllu` writes a parser's trees.
+`write_brat` writes quotations for people to correct, and `write_conllu` a parser's trees.
 """
 
 from sklearn_quote.datasets._brat import read_brat
+from sklearn_quote.datasets._brat_writer import write_brat
 from sklearn_quote.datasets._conll import read_conll
 from sklearn_quote.datasets._conllu import read_conllu
 from sklearn_quote.datasets._conllu_writer import write_conllu
@@ -20,5 +21,6 @@ __all__ = [
     "read_litbank",
     "read_quotrees",
     "read_word_tags",
+    "write_brat",
     "write_conllu",
 ]

@@ -1,16 +1,26 @@
 """brat standoff: a text file, and beside it a file of spans and the events that join them."""
 
+import json
 import re
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sklearn_quote._files import FilePath
 from sklearn_quote._quotation import ROLES, Quotation, Spans, text_of
 from sklearn_quote.datasets._jsonl import with_texts
-from sklearn_quote.datasets._lines import blame_line, read_lines
+from sklearn_quote.datasets._lines import bad_line, blame_line, read_lines
+
+# A quotation's other fields: brat offers a menu for an attribute, and a note holds any of them.
+ATTRIBUTES = {"kind": ("direct", "mixed", "indirect"), "medium": ("speech", "thought")}
+NOTED = {"speaker": (str,), "confidence": (int, float), "kind": (str,), "medium": (str,)}
+LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 _SPAN_ENTRY = re.compile(r"(T\d+)\s+\S+ (\d+ \d+(?:;\d+ \d+)*)(?:\t(.*))?")
-_EVENT_ENTRY = re.compile(r"E\d+\s+(\S+):\S+((?:\s+\S+:\S+)*)")
+_EVENT_ENTRY = re.compile(r"(E\d+)\s+(\S+):\S+((?:\s+\S+:\S+)*)")
+_ATTRIBUTE_ENTRY = re.compile(r"A\d+\s+(Kind|Medium) (E\d+) (\S+)")
+_NOTE_ENTRY = re.compile(r'#\d*\s+AnnotatorNotes (E\d+)\s+(\{".*)')
 _OTHER_ENTRY = re.compile(r"([RAMN#]\d*|\*)\t.*")
 
 
@@ -18,7 +28,8 @@ def read_brat(folder: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     """Read articles and their quotations from a folder in brat's standoff format.
 
     A quotation is an ``Attribution`` event with ``Content`` and, optionally, ``Cue`` and
-    ``Source`` arguments. Other annotations, and attributions with no content, are passed over.
+    ``Source`` arguments, and the attributes and note that `write_brat` gives it. Other
+    annotations, and attributions with no content, are passed over.
 
     Parameters
     ----------
@@ -42,11 +53,20 @@ def read_brat(folder: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     """
     X, y = [], []
     for text_path, annotation_path in _pair_files(Path(folder)):
-        # brat counts every character of the file, carriage returns included.
-        text = "".join(line for _, line in read_lines(text_path, verbatim=True))
+        text = _read_text(text_path)
         X.append(text)
         y.append(_read_quotations(annotation_path, text))
     return X, y
+
+
+def _read_text(path: Path) -> str:
+    # brat counts every character of the file, carriage returns included.
+    try:
+        return path.read_bytes().decode("utf-8", "surrogatepass")
+    except UnicodeDecodeError as error:
+        number = error.object.count(b"\n", 0, error.start) + 1
+        problem = f"byte 0x{error.object[error.start]:02X} is not UTF-8 text, which brat requires"
+        raise bad_line(path, number, problem) from None
 
 
 def _pair_files(folder: Path) -> list[tuple[Path, Path]]:
@@ -77,6 +97,7 @@ def _files_by_stem(folder: Path, suffix: str) -> dict[str, Path]:
 
 def _read_quotations(path: Path, text: str) -> list[Quotation]:
     spans: dict[str, Spans] = {}
+    details: dict[str, dict[str, Any]] = defaultdict(dict)
     attributions = []
     covered = ""
     for number, raw_line in read_lines(path):
@@ -89,18 +110,22 @@ def _read_quotations(path: Path, text: str) -> list[Quotation]:
                 spans[name] = _parse_spans(offsets, copy, text)
                 covered = text_of(text, spans[name])
             elif entry := _EVENT_ENTRY.fullmatch(line):
-                if entry[1].lower().startswith("attribution"):
-                    attributions.append((number, entry[2].split()))
+                if entry[2].lower().startswith("attribution"):
+                    attributions.append((number, entry[1], entry[3].split()))
+            elif entry := _ATTRIBUTE_ENTRY.fullmatch(line):
+                details[entry[2]][entry[1].lower()] = entry[3]
+            elif entry := _NOTE_ENTRY.fullmatch(line):
+                details[entry[1]] = _parse_note(entry[2]) | details[entry[1]]
             # A span's copy of the text runs on over the next lines if the text does.
             elif line not in covered and not _OTHER_ENTRY.fullmatch(line):
                 raise ValueError(f"not a brat entry: {line[:60]!r}")
 
     quotations = []
-    for number, arguments in attributions:
+    for number, event, arguments in attributions:
         with blame_line(path, number):
             quotation = _join_arguments(arguments, spans)
         if quotation.content:
-            quotations.append(with_texts(text, quotation))
+            quotations.append(with_texts(text, replace(quotation, **details[event])))
     return quotations
 
 
@@ -114,7 +139,31 @@ def _parse_spans(offsets: str, copy: str, text: str) -> Spans:
             f"the offsets {offsets} should hold {copy[:40]!r}, but the text has {found[:40]!r}; "
             "was it edited, or saved with other line ends or a byte order mark, since annotation?"
         )
-    return spans
+    return _join_lines(spans, text)
+
+
+def _join_lines(pieces: Spans, text: str) -> Spans:
+    """Undo the cuts that brat makes in a span at each line break."""
+    spans = [pieces[0]]
+    for start, end in pieces[1:]:
+        if LINE_BREAKS.fullmatch(text[spans[-1][1] : start]):
+            spans[-1] = (spans[-1][0], end)
+        else:
+            spans.append((start, end))
+    return tuple(spans)
+
+
+def _parse_note(note: str) -> dict[str, Any]:
+    """Read the JSON object that opens a note; an annotator's remarks may follow it."""
+    try:
+        fields, _ = json.JSONDecoder().raw_decode(note)
+    except (ValueError, RecursionError):
+        raise ValueError('the note should look like {"speaker": "Ana Reis"}') from None
+    details = {name: fields[name] for name in NOTED if fields.get(name) is not None}
+    for name, value in details.items():
+        if not isinstance(value, NOTED[name]):
+            raise ValueError(f"the note's {name} cannot be {value!r:.40}")
+    return details
 
 
 def _join_arguments(arguments: list[str], spans: dict[str, Spans]) -> Quotation:

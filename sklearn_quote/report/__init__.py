@@ -8,6 +8,7 @@ from sklearn_quote.report._precision_recall_displays import (
     QuotationPrecisionRecallDisplay,
     TokenPrecisionRecallDisplay,
 )
+from sklearn_quote.report._rows import to_dataframe
 from sklearn_quote.report._tagger_displays import RuleCurveDisplay, TokenConfusionDisplay
 from sklearn_quote.report._top_features import top_features
 from sklearn_quote.report._topics import Topic, quoted_by_topic
@@ -24,5 +25,6 @@ __all__ = [
     "explain",
     "quotation_errors",
     "quoted_by_topic",
+    "to_dataframe",
     "top_features",
 ]
