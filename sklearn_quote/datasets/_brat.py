@@ -20,6 +20,7 @@ LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _SPAN_ENTRY = re.compile(r"(T\d+)\s+\S+ (\d+ \d+(?:;\d+ \d+)*)(?:\t(.*))?")
 _EVENT_ENTRY = re.compile(r"(E\d+)\s+(\S+):\S+((?:\s+\S+:\S+)*)")
 _ATTRIBUTE_ENTRY = re.compile(r"A\d+\s+(Kind|Medium) (E\d+) (\S+)")
+_UNBROKEN_ENTRY = re.compile(r"A\d+\s+Unbroken (T\d+)")
 _NOTE_ENTRY = re.compile(r'#\d*\s+AnnotatorNotes (E\d+)\s+(\{".*)')
 _OTHER_ENTRY = re.compile(r"([RAMN#]\d*|\*)\t.*")
 
@@ -98,6 +99,7 @@ def _files_by_stem(folder: Path, suffix: str) -> dict[str, Path]:
 def _read_quotations(path: Path, text: str) -> list[Quotation]:
     spans: dict[str, Spans] = {}
     details: dict[str, dict[str, Any]] = defaultdict(dict)
+    unbroken = set()
     attributions = []
     covered = ""
     for number, raw_line in read_lines(path):
@@ -114,12 +116,15 @@ def _read_quotations(path: Path, text: str) -> list[Quotation]:
                     attributions.append((number, entry[1], entry[3].split()))
             elif entry := _ATTRIBUTE_ENTRY.fullmatch(line):
                 details[entry[2]][entry[1].lower()] = entry[3]
+            elif entry := _UNBROKEN_ENTRY.fullmatch(line):
+                unbroken.add(entry[1])
             elif entry := _NOTE_ENTRY.fullmatch(line):
                 details[entry[1]] = _parse_note(entry[2]) | details[entry[1]]
             # A span's copy of the text runs on over the next lines if the text does.
             elif line not in covered and not _OTHER_ENTRY.fullmatch(line):
                 raise ValueError(f"not a brat entry: {line[:60]!r}")
 
+    spans |= {name: _join_lines(spans[name], text) for name in unbroken & spans.keys()}
     quotations = []
     for number, event, arguments in attributions:
         with blame_line(path, number):
@@ -139,7 +144,7 @@ def _parse_spans(offsets: str, copy: str, text: str) -> Spans:
             f"the offsets {offsets} should hold {copy[:40]!r}, but the text has {found[:40]!r}; "
             "was it edited, or saved with other line ends or a byte order mark, since annotation?"
         )
-    return _join_lines(spans, text)
+    return spans
 
 
 def _join_lines(pieces: Spans, text: str) -> Spans:

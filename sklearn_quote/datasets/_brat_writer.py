@@ -30,6 +30,7 @@ Attribution\tContent+:Content, Cue*:Cue, Source*:Source
 [attributes]
 Kind\tArg:Attribution, Value:direct|mixed|indirect
 Medium\tArg:Attribution, Value:speech|thought
+Unbroken\tArg:<ENTITY>
 """
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _NOT_FOR_A_NOTE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -119,6 +120,8 @@ def _entries(text: str, quotations: Iterable[Quotation]) -> Iterator[str]:
             for position, span in enumerate(getattr(quotation, role), 1):
                 name = next(span_names)
                 yield _span_entry(name, role.title(), text, span)
+                if LINE_BREAKS.search(text, *span):
+                    yield f"{next(attribute_names)}\tUnbroken {name}"
                 arguments.append(f"{role.title()}{position if position > 1 else ''}:{name}")
         trigger = next(span_names)
         yield _span_entry(trigger, "Attribution", text, _trigger_span(text, quotation))

@@ -53,11 +53,12 @@ def test_entries_are_as_brat_writes_them(tmp_path):
     write_brat(tmp_path, [TEXT], [[QUOTATION]], ["São Paulo"])
     assert (tmp_path / "0000001-Sao-Paulo.ann").read_text().splitlines() == [
         "T1\tContent 0 8;10 14\tIt rains hard",
+        "A1\tUnbroken T1",
         "T2\tCue 20 24\tsaid",
         "T3\tSource 16 19\tAna",
         "T4\tAttribution 20 24\tsaid",
         "E1\tAttribution:T4 Content:T1 Cue:T2 Source:T3",
-        "A1\tKind E1 indirect",
+        "A2\tKind E1 indirect",
         '#1\tAnnotatorNotes E1\t{"speaker": "Ana"}',
     ]
 
@@ -77,7 +78,7 @@ def test_a_note_may_be_corrected_but_not_broken(tmp_path):
     path.write_text(path.read_text().replace('"Ana"}', '"Ana Reis"} checked'))
     assert read_brat(tmp_path)[1][0][0].speaker == "Ana Reis"
     path.write_text(path.read_text().replace('Reis"', "Reis"))
-    with pytest.raises(ValueError, match="line 7: the note"):
+    with pytest.raises(ValueError, match="line 8: the note"):
         read_brat(tmp_path)
 
 
