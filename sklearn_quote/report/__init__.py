@@ -4,6 +4,7 @@ from sklearn_quote.report._column_importance import column_importance
 from sklearn_quote.report._errors import Mistake, quotation_errors
 from sklearn_quote.report._explain import explain
 from sklearn_quote.report._feature_weights_display import FeatureWeightsDisplay
+from sklearn_quote.report._highlight import highlight
 from sklearn_quote.report._precision_recall_displays import (
     QuotationPrecisionRecallDisplay,
     TokenPrecisionRecallDisplay,
@@ -23,6 +24,7 @@ __all__ = [
     "Topic",
     "column_importance",
     "explain",
+    "highlight",
     "quotation_errors",
     "quoted_by_topic",
     "to_dataframe",
