@@ -3,6 +3,7 @@
 `write_brat` writes quotations for people to correct, and `write_conllu` a parser's trees.
 """
 
+from sklearn_quote.datasets._articles import Article, read_articles
 from sklearn_quote.datasets._brat import read_brat
 from sklearn_quote.datasets._brat_writer import write_brat
 from sklearn_quote.datasets._conll import read_conll
@@ -14,6 +15,8 @@ from sklearn_quote.datasets._quotrees import read_quotrees
 from sklearn_quote.datasets._word_tags import read_word_tags
 
 __all__ = [
+    "Article",
+    "read_articles",
     "read_brat",
     "read_conll",
     "read_conllu",

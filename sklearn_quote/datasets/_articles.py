@@ -1,62 +1,163 @@
-"""Unlabelled articles, streamed from plain text or JSON Lines."""
+"""Unlabelled articles, streamed from the files that people have."""
 
-import re
-from collections.abc import Iterator, Mapping
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 from sklearn_quote._files import FilePath
-from sklearn_quote.datasets._jsonl import parse_records
-from sklearn_quote.datasets._lines import STANDARD_INPUT, NumberedLine, read_lines
-
-_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-# Some of these would pass for plain text, and their markup for the article.
-_UNREAD_SUFFIXES = {".csv", ".docx", ".htm", ".html", ".parquet", ".pdf", ".rtf", ".tsv", ".xlsx"}
-_JSON_START = re.compile(r'\s*\[?\s*\{\s*("|$)')
+from sklearn_quote.datasets._columns import SAMPLE_ROWS, Record, find_column, find_text_column
+from sklearn_quote.datasets._jsonl import text_field
+from sklearn_quote.datasets._lines import name_of
+from sklearn_quote.datasets._sources import Records, find_files, plain_name, read_tables
 
 
 class Article(NamedTuple):
-    """A text, its `id`, and the other fields of its record. All are JSON values."""
+    """One article of the input.
+
+    Attributes
+    ----------
+    id : JSON value
+        The input's, else the file's stem, with the record's number if it holds several.
+    text : str
+        The text that offsets count in.
+    extra : mapping of str to JSON value
+        The other columns. Dates are ISO strings, and missing values are None.
+    """
 
     id: Any
     text: str
     extra: Mapping[str, Any] = {}
 
 
-def read_articles(path: FilePath) -> Iterator[Article]:
-    """Stream the articles of a JSON Lines file, or the one article of a text file.
+def read_articles(
+    path: FilePath,
+    *,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    on_error: Callable[[ValueError], object] | None = None,
+) -> Iterator[Article]:
+    """Stream articles from text, JSON Lines, CSV, TSV, Excel, Parquet or saved web pages.
 
-    A file is JSON Lines if its name says so or it starts like a JSON object.
+    Parameters
+    ----------
+    path : str or path-like
+        A file, a folder to search at any depth, or ``"-"`` for standard input.
+    text_column : str, optional
+        The column or field that holds the article. By default, the one with a usual name,
+        such as "text" or "corpo", or the only one with long text.
+    id_column : str, optional
+        The column or field that names the article. By default "id", if there is one.
+    encoding : str, optional
+        Needed only for files that are not in UTF-8, UTF-16 or Windows-1252.
+    on_error : callable, optional
+        Is given the ValueError for each bad record or unreadable file, and reading goes on.
+
+    Yields
+    ------
+    Article
+        In the order of the input, and a folder's files by name.
+
+    Raises
+    ------
+    ValueError
+        Without `on_error`, at the first bad record or file. It names the file and line.
     """
-    name = Path("stdin" if path == STANDARD_INPUT else path)
-    if name.suffix.lower() == ".gz":
-        name = name.with_suffix("")
-    if name.suffix.lower() in _UNREAD_SUFFIXES:
-        raise ValueError(f"{path}: cannot read {name.suffix} files; give plain text or JSON Lines")
-
-    opening, lines = _peek(read_lines(path))
-    if name.suffix.lower() in _JSON_SUFFIXES or _JSON_START.match(opening):
-        yield from _json_articles(path, name.stem, lines)
-    else:
-        yield Article(name.stem, "".join(line for _, line in lines))
-
-
-def _peek(lines: Iterator[NumberedLine]) -> tuple[str, Iterator[NumberedLine]]:
-    """Return the first line that is not blank, and all the lines again."""
-    seen = []
-    for number, line in lines:
-        seen.append((number, line))
-        if line.strip():
-            return line, chain(seen, lines)
-    return "", iter(seen)
+    for file in find_files(path):
+        if isinstance(file, ValueError):
+            found: Iterator[Article | ValueError] = iter([file])
+        else:
+            found = _file_articles(file, text_column, id_column, encoding)
+        for item in found:
+            if isinstance(item, Article):
+                yield item
+            elif on_error is None:
+                raise item
+            else:
+                on_error(item)
 
 
-def _json_articles(path: FilePath, stem: str, lines: Iterator[NumberedLine]) -> Iterator[Article]:
-    filled = ((number, line) for number, line in lines if line.strip())
-    first_two = list(islice(filled, 2))
-    for position, (_, record) in enumerate(parse_records(path, chain(first_two, filled)), 1):
-        identifier = record.get("id")
-        if identifier is None:
-            identifier = f"{stem}-{position}" if len(first_two) > 1 else stem
-        yield Article(identifier, record["text"])
+def _file_articles(
+    path: FilePath, text_column: str | None, id_column: str | None, encoding: str | None
+) -> Iterator[Article | ValueError]:
+    stem, numbers = plain_name(path).stem, count(1)
+    try:
+        for records, kind in read_tables(path, text_column, encoding):
+            columns = (None, None) if kind == "text" else (text_column, id_column)
+            items = _table_articles(_until_error(records), *columns, is_json=kind == "json")
+            first_two = list(islice(items, 2))
+            for item, number in zip(chain(first_two, items), numbers, strict=False):
+                if isinstance(item, Article) and item.id is None:
+                    is_alone = number == len(first_two) == 1
+                    item = item._replace(id=stem if is_alone else f"{stem}-{number}")
+                yield item
+    except ValueError as error:
+        yield error
+    except OSError as error:
+        yield ValueError(f"{name_of(path)}: {error.strerror or error}")
+
+
+def _until_error(records: Records) -> Records:
+    """Put the error that ends a file after the records before it, so that none is lost."""
+    try:
+        yield from records
+    except ValueError as error:
+        yield error
+
+
+def _table_articles(
+    records: Records, text_column: str | None, id_column: str | None, *, is_json: bool
+) -> Iterator[Article | ValueError]:
+    first: list[Record | ValueError] = []
+    sample: list[Record] = []
+    for record in records:
+        if not sample and isinstance(record, ValueError):
+            yield record
+            continue
+        first.append(record)
+        if isinstance(record, Record):
+            sample.append(record)
+        # Read no further ahead than the choice of columns needs.
+        settled = all(
+            name in sample[-1].fields for name in (text_column or "text", id_column) if name
+        )
+        if settled or len(first) == SAMPLE_ROWS:
+            break
+    if not sample:
+        return
+    try:
+        text_name = find_text_column(sample, text_column)
+        _check_id_column(sample, id_column)
+    except ValueError as error:
+        yield error
+        return
+    for record in chain(first, records):
+        if isinstance(record, ValueError):
+            yield record
+            continue
+        try:
+            yield _article(record.fields, text_name, id_column or "id", is_json)
+        except ValueError as error:
+            yield ValueError(f"{record.place}: {error}")
+
+
+def _check_id_column(sample: list[Record], id_column: str | None) -> None:
+    if id_column and not any(find_column(record.fields, id_column) for record in sample):
+        place, fields = sample[0]
+        problem = f"there is no column {id_column!r}; give --id-column one of {list(fields)}"
+        raise ValueError(f"{place}: {problem}")
+
+
+def _article(fields: dict[str, Any], text_column: str, id_column: str, is_json: bool) -> Article:
+    text_name = find_column(fields, text_column) or text_column
+    id_name = find_column(fields, id_column) or id_column
+    is_empty_cell = not is_json and fields.get(text_name) is None
+    text = "" if is_empty_cell else text_field(fields, text_name)
+    # Quotations in JSON Lines are an earlier run's, or labels, and give way to the new ones.
+    used = {text_name, id_name, "quotations"} if is_json else {text_name, id_name}
+    extra = {
+        f"input_{name}" if name in ("id", "text", "quotations") else name: value
+        for name, value in fields.items()
+        if name not in used
+    }
+    return Article(fields.get(id_name), text, extra)

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from sklearn_quote._files import FilePath
-from sklearn_quote._quotation import ROLES, Quotation, check_spans, text_of
-from sklearn_quote.datasets._lines import NumberedLine, blame_line, read_lines
+from sklearn_quote._quotation import MAX_CHARACTERS, ROLES, Quotation, check_spans, text_of
+from sklearn_quote.datasets._decoding import TOO_LONG
+from sklearn_quote.datasets._lines import blame_line, read_lines
 
 _DETAILS = ("kind", "medium", "speaker", "confidence")
 # JSON allows these bare, but they steer terminals, end lines for some readers, or have no UTF-8.
@@ -21,8 +22,8 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     Parameters
     ----------
     path : str or path-like
-        A UTF-8 file, gzipped if its name ends in ``.gz``. Each line is an object with
-        ``text`` and, if the article has any, ``quotations``.
+        A file in UTF-8, UTF-16 or Windows-1252, gzipped if its name ends in ``.gz``. Each line
+        is an object with ``text`` and, if the article has any, ``quotations``.
 
     Returns
     -------
@@ -38,27 +39,25 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
         If a record is malformed. The message names the file and line.
     """
     X, y = [], []
-    for number, record in parse_records(path, read_lines(path)):
-        with blame_line(path, number):
-            y.append(_quotations_of(record))
-        X.append(record["text"])
+    for number, line in read_lines(path):
+        if line.strip():
+            with blame_line(path, number):
+                record = parse_object(line)
+                X.append(text_field(record, "text"))
+                y.append(_quotations_of(record))
     return X, y
 
 
-def parse_records(
-    path: FilePath, lines: Iterable[NumberedLine]
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Stream the line number and record of each article; every record has a text."""
-    for number, line in lines:
-        if line.strip():
-            with blame_line(path, number):
-                record = _parse_record(line)
-            yield number, record
-
-
-def format_record(identifier: Any, text: str, quotations: Iterable[Quotation]) -> str:
-    """Write one article as a line of JSON, without the line end."""
+def format_record(
+    identifier: Any, text: str, quotations: Iterable[Quotation], extra: Mapping[str, Any] = {}
+) -> str:
+    """Write one article as a line of JSON, with those `extra` fields whose names are free."""
     record = {"id": identifier, "text": text, "quotations": [vars(one) for one in quotations]}
+    return json_line(record | {name: extra[name] for name in extra if name not in record})
+
+
+def json_line(record: Mapping[str, Any]) -> str:
+    """Write one printable line of JSON, without the line end."""
     line = json.dumps(record, ensure_ascii=False)
     return _UNSAFE_BARE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
@@ -74,21 +73,29 @@ def with_texts(text: str, quotation: Quotation) -> Quotation:
     )
 
 
-def _parse_record(line: str) -> dict[str, Any]:
+def parse_object(line: str) -> dict[str, Any]:
+    """Parse one line. NaN and Infinity, which JSON lacks, count as missing."""
     expected = 'each line must be one JSON object, such as {"text": "..."}'
     try:
-        record = json.loads(line.rstrip())
+        record = json.loads(line.rstrip(), parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
         raise ValueError(f"invalid JSON ({error.msg}: column {error.colno}); {expected}") from None
     except RecursionError:
         raise ValueError(f"the JSON is nested too deeply; {expected}") from None
     if not isinstance(record, dict):
         raise ValueError(expected)
-    if "text" not in record:
-        raise ValueError(f'the record has no "text"; its fields are {list(record)}')
-    if not isinstance(record["text"], str):
-        raise ValueError(f'"text" must be a string, not {json.dumps(record["text"]):.40}')
     return record
+
+
+def text_field(record: Mapping[str, Any], name: str) -> str:
+    """Return the article that `record` holds under `name`."""
+    if name not in record:
+        raise ValueError(f'the record has no "{name}"; its fields are {list(record)}')
+    if not isinstance(record[name], str):
+        raise ValueError(f'"{name}" must be a string, not {json.dumps(record[name]):.40}')
+    if len(record[name]) > MAX_CHARACTERS:
+        raise ValueError(TOO_LONG)
+    return record[name]
 
 
 def _quotations_of(record: dict[str, Any]) -> list[Quotation]:

@@ -1,9 +1,7 @@
-"""The one place where bytes become lines, and where errors get their file and line."""
+"""Files as numbered lines, and errors that name their file and line."""
 
 import gzip
-import io
 import os
-import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -11,12 +9,10 @@ from contextlib import contextmanager
 from typing import IO
 
 from sklearn_quote._files import FilePath
+from sklearn_quote.datasets._decoding import check_decoded, decode_lines
 
 STANDARD_INPUT = "-"
 NumberedLine = tuple[int, str]
-
-# What "surrogateescape" makes of undecodable bytes, and the NULs of UTF-16 or binary files.
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 def name_of(path: FilePath) -> str:
@@ -43,26 +39,35 @@ def blame_line(path: FilePath, number: int) -> Iterator[None]:
 
 
 def read_lines(
-    path: FilePath, encoding: str = "utf-8", *, verbatim: bool = False
+    path: FilePath, encoding: str | None = None, *, verbatim: bool = False
 ) -> Iterator[NumberedLine]:
     """Stream a file's lines with their ends, numbered from 1. A ``.gz`` file is unpacked.
 
     Unless `verbatim`, every line end becomes a line feed and byte order marks are dropped.
     """
-    newline = "" if verbatim else None
-    with io.TextIOWrapper(_open(path), encoding, "surrogateescape", newline) as lines:
+    for number, line in unchecked_lines(path, encoding, verbatim=verbatim):
         try:
-            for number, line in enumerate(lines, 1):
-                if found := _NOT_TEXT.search(line):
-                    byte, name = ord(found[0]) & 0xFF, encoding.upper()
-                    problem = f"byte 0x{byte:02X} is not {name} text; save the file as plain {name}"
-                    raise bad_line(path, number, problem)
+            check_decoded(line)
+        except ValueError as error:
+            raise bad_line(path, number, error) from None
+        yield number, line
+
+
+def unchecked_lines(
+    path: FilePath, encoding: str | None = None, *, verbatim: bool = False
+) -> Iterator[NumberedLine]:
+    """Stream as `read_lines` does, for a caller that goes on past a damaged line."""
+    with open_bytes(path) as binary:
+        try:
+            for number, line in enumerate(
+                decode_lines(binary, encoding, "" if verbatim else None), 1
+            ):
                 yield number, line if verbatim else line.removeprefix("\ufeff")
-        except (EOFError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
+        except (EOFError, LookupError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
             raise ValueError(f"{name_of(path)}: cannot be read: {error}") from None
 
 
-def _open(path: FilePath) -> IO[bytes] | gzip.GzipFile:
+def open_bytes(path: FilePath) -> IO[bytes] | gzip.GzipFile:
     if path == STANDARD_INPUT:
         return open(sys.stdin.fileno(), "rb", closefd=False)
     if is_gzipped(path):

@@ -5,7 +5,6 @@ import pytest
 
 from sklearn_quote import Quotation
 from sklearn_quote.datasets import read_jsonl
-from sklearn_quote.datasets._articles import read_articles
 from sklearn_quote.datasets._jsonl import format_record
 
 TEXT = "Zé said the bridge is safe."
@@ -20,8 +19,10 @@ LINE = format_record("a", TEXT, [QUOTATION])
         ("a.jsonl", f"\ufeff{LINE}\r\n\r\n \r\n\ufeff{LINE}\r\n".encode()),
         ("a.jsonl", f"{LINE}\r{LINE}\r".encode()),
         ("a.jsonl.GZ", gzip.compress(f"{LINE}\n{LINE}\n".encode(), mtime=0)),
+        ("a.jsonl", f"{LINE}\n{LINE}".encode("cp1252")),
+        ("a.jsonl", f"{LINE}\n{LINE}".encode("utf-16")),
     ],
-    ids=["plain", "windows", "mac", "gzip"],
+    ids=["plain", "windows", "mac", "gzip", "cp1252", "utf-16"],
 )
 def test_what_is_written_is_read_back(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
@@ -55,7 +56,7 @@ def test_any_text_is_written_as_one_printable_line():
         (b'{"text": "a", "quotations": [{"cue": [[0, 1]]}]}', 'with a "content"'),
         (b'{"text": "a", "quotations": [{"content": [0, 1]}]}', "pairs of whole numbers"),
         (b'{"text": "a", "quotations": [{"content": [[0, 2]]}]}', "not within the text"),
-        ('{"text": "é"}'.encode("cp1252"), "UTF-8"),
+        (b'{"text": "\x81"}', "UTF-8"),
         ('{"text": "a"}'.encode("utf-16-le"), "UTF-8"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -74,23 +75,6 @@ def test_a_cut_off_archive_is_named(tmp_path):
         read_jsonl(path)
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "expected"),
-    [
-        ("news.txt", "\ufeff\r\nOne.\r\nTwo.", [("news", "\nOne.\nTwo.")]),
-        ("news.txt", "{Photo} One.", [("news", "{Photo} One.")]),
-        ("news.txt", "", [("news", "")]),
-        ("news.jsonl", "", []),
-        ("news.jsonl", '{"text": "a", "quotations": "ignored"}\n\n', [("news", "a")]),
-        ("news", '\n{"id": 0, "text": "a"}\n\n{"text": "b"}', [(0, "a"), ("news-2", "b")]),
-    ],
-)
-def test_articles_and_their_ids(tmp_path, name, content, expected):
-    (tmp_path / name).write_bytes(content.encode())
-    assert list(read_articles(tmp_path / name)) == expected
-
-
-def test_a_spreadsheet_is_not_taken_for_an_article(tmp_path):
-    (tmp_path / "news.CSV").write_text("id,text\n1,Hello\n")
-    with pytest.raises(ValueError, match=r"cannot read \.CSV"):
-        list(read_articles(tmp_path / "news.CSV"))
+def test_extra_fields_are_written_but_overwrite_nothing():
+    line = format_record("a", "b", [], {"id": 1, "text": 2, "quotations": 3, "day": None})
+    assert json.loads(line) == {"id": "a", "text": "b", "quotations": [], "day": None}

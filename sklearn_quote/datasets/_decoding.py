@@ -1,0 +1,79 @@
+"""Bytes as lines of text, from UTF-8, UTF-16 or Windows-1252."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from statistics import multimode
+from typing import IO, Any
+
+from sklearn_quote._quotation import MAX_CHARACTERS
+
+# Room for the longest article in JSON, which may spend 12 characters on one.
+MAX_LINE = 13 * MAX_CHARACTERS
+TOO_LONG = f"too long; the limit for one article is {MAX_CHARACTERS:,} characters"
+_SAMPLE_CHARACTERS = 2**16
+_SAMPLE_LINES = 9
+# What "surrogateescape" makes of undecodable bytes, and the NULs of binary files.
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+
+
+def decode_lines(binary: Any, encoding: str | None, newline: str | None) -> Iterator[str]:
+    """Stream the lines of a buffered file. `check_decoded` tells which of them are damaged."""
+    # The first bytes tell UTF-16, and UTF-8 with a mark, from the rest.
+    family = encoding or json.detect_encoding(binary.peek(4)[:4])
+    codec = "utf-8" if family == "utf-8-sig" else family
+    with io.TextIOWrapper(binary, codec, "surrogateescape", newline) as stream:
+        lines = _cut_lines(stream)
+        yield from _recoded(lines) if family == "utf-8" and not encoding else lines
+
+
+def check_decoded(text: str) -> None:
+    """Raise a ValueError if `text` was cut short, or holds bytes that could not be decoded."""
+    if len(text) > MAX_LINE:
+        raise ValueError(TOO_LONG)
+    if found := _NOT_TEXT.search(text):
+        byte = ord(found[0]) & 0xFF
+        raise ValueError(f"byte 0x{byte:02X} is not text in this file's encoding; save it as UTF-8")
+
+
+def _cut_lines(stream: IO[str]) -> Iterator[str]:
+    """Stream lines, but only the start of any that is too long to hold."""
+    while line := stream.readline(MAX_LINE + 1):
+        yield line
+        while len(line) > MAX_LINE and not line.endswith(("\n", "\r")):
+            line = stream.readline(MAX_LINE + 1)
+
+
+def _recoded(lines: Iterator[str]) -> Iterator[str]:
+    """Settle the encoding at the first line that is not ASCII, however late it comes."""
+    sample: list[str] = []
+    size = 0
+    for line in lines:
+        if not sample and line.isascii():
+            yield line
+            continue
+        sample.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS:
+            break
+    # Several lines have a say, so that one damaged line cannot garble a whole file.
+    telling = [line for line in sample if not line.isascii()][:_SAMPLE_LINES]
+    is_windows = multimode(map(_encoding_of, telling)) == ["cp1252"]
+    for line in chain(sample, lines):
+        yield _bytes_of(line).decode("cp1252", "surrogateescape") if is_windows else line
+
+
+def _encoding_of(line: str) -> str:
+    if len(line) > MAX_LINE or not _NOT_TEXT.search(line):
+        return "utf_8"
+    from charset_normalizer import from_bytes
+
+    # No threshold of tidiness: a few words of Portuguese can be mostly accents and marks.
+    match = from_bytes(_bytes_of(line), cp_isolation=["utf_8", "cp1252"], threshold=1e9).best()
+    return match.encoding if match else "utf_8"
+
+
+def _bytes_of(line: str) -> bytes:
+    return line.encode("utf-8", "surrogateescape")

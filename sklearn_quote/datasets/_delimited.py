@@ -1,0 +1,89 @@
+"""The rows of CSV and TSV files."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from sklearn_quote._files import FilePath
+from sklearn_quote.datasets._columns import SAMPLE_ROWS, Row, find_header
+from sklearn_quote.datasets._decoding import MAX_LINE, TOO_LONG, check_decoded
+from sklearn_quote.datasets._lines import NumberedLine, bad_line, name_of
+
+_DELIMITERS = ",;\t|"
+# For a table of one column, in which commas are the text's own.
+_NO_DELIMITER = "\x1f"
+_DECLARED = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n?', re.IGNORECASE)
+_SNIFFED_CHARACTERS = 2000
+
+
+def delimited_rows(
+    path: FilePath, lines: Iterator[NumberedLine], text_column: str | None
+) -> Iterator[Row | ValueError]:
+    """Stream the rows, with an error in place of each that is malformed."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    first = list(islice(_short_of_limit(path, lines), SAMPLE_ROWS))
+    if first and (declared := _DECLARED.fullmatch(first[0][1])):
+        delimiter, first = declared[1], first[1:]
+    else:
+        delimiter = _sniff([line[:_SNIFFED_CHARACTERS] for _, line in first], text_column)
+    return _rows(path, chain(first, _short_of_limit(path, lines)), delimiter)
+
+
+def _short_of_limit(path: FilePath, lines: Iterator[NumberedLine]) -> Iterator[NumberedLine]:
+    """Give up at a line that was cut short: where the next row starts is then unknown."""
+    for number, line in lines:
+        if len(line) > MAX_LINE:
+            raise bad_line(path, number, TOO_LONG)
+        yield number, line
+
+
+def _sniff(lines: list[str], text_column: str | None) -> str:
+    """Find the delimiter from the header alone, as the commas and marks of prose mislead."""
+    lines = [line for line in lines if line.strip(f'{_DELIMITERS}" \n')]
+    if not lines:
+        return ","
+    rough_rows = [re.split(f"[{_DELIMITERS}]", line.replace('"', "")) for line in lines]
+    header = lines[find_header(rough_rows, text_column)]
+    try:
+        return csv.Sniffer().sniff(re.sub('"[^"]*"', "name", header), _DELIMITERS).delimiter
+    except csv.Error:
+        return _NO_DELIMITER
+
+
+def _rows(
+    path: FilePath, lines: Iterator[NumberedLine], delimiter: str
+) -> Iterator[Row | ValueError]:
+    taken: list[NumberedLine] = []
+
+    def take() -> Iterator[str]:
+        for number, line in lines:
+            taken.append((number, line))
+            yield line
+
+    def row(number: int, cells: list[str]) -> Row | ValueError:
+        try:
+            check_decoded("".join(cells))
+        except ValueError as error:
+            return bad_line(path, number, error)
+        return Row(f"{name_of(path)}, line {number}", cells)
+
+    reader = csv.reader(take(), delimiter=delimiter, strict=True)
+    while True:
+        taken.clear()
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            start, end = taken[0][0], taken[-1][0]
+            if sum(len(line) for _, line in taken) > MAX_LINE:
+                raise bad_line(path, start, TOO_LONG) from None
+            if delimiter in ("\t", _NO_DELIMITER):
+                # Such files often quote nothing, so a mark that opens a cell is the text's own.
+                yield from (row(at, line.rstrip("\n").split(delimiter)) for at, line in taken)
+            else:
+                problem = f"the row's quotation marks do not pair up by line {end} ({error})"
+                yield bad_line(path, start, f'{problem}; within a cell, write " as ""')
+            continue
+        if cells is None:
+            return
+        yield row(taken[0][0], cells)
