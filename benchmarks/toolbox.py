@@ -109,7 +109,8 @@ def trace_curves() -> None:
 def cost_of(name: str) -> Row:
     warnings.simplefilter("ignore", ConvergenceWarning)
     X, y = corpora.entities("train")
-    model = with_features(taggers(None)[name])
+    tagger = taggers(None)[name]
+    model = with_features(tagger.set_params(min_count=type(tagger)().min_count))
     limits = [key for key in model.get_params() if key.endswith("max_iter")]
     model.set_params(**{key: min(model.get_params()[key], MEMORY_STEPS) for key in limits})
     return [name, *measured(lambda: model.fit(X, y))[1][1:]]

@@ -53,8 +53,9 @@ class TokenClassifier(RaggedEstimator):
     solver : Viterbi, default=None
         Choose a sample's labels together: the path that the solver allows with the highest sum
         of log-probabilities, or else of decision scores. None labels each token on its own.
-    min_count : int, default=1
-        Ignore features that occur fewer times than this.
+    min_count : int or "auto", default="auto"
+        Ignore features that occur fewer times than this. "auto" is 1, and 1 more for every
+        100,000 tokens, since a classifier's own weights are dense.
 
     Attributes
     ----------
@@ -74,7 +75,7 @@ class TokenClassifier(RaggedEstimator):
     _defaults: ClassVar[dict[str, Callable[[], Any]]] = {"estimator": _logistic_regression}
 
     def __init__(
-        self, estimator: Any = None, *, solver: Viterbi | None = None, min_count: int = 1
+        self, estimator: Any = None, *, solver: Viterbi | None = None, min_count: int | str = "auto"
     ) -> None:
         self.estimator = estimator
         self.solver = solver
@@ -82,11 +83,13 @@ class TokenClassifier(RaggedEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the classifier. A sample's weight goes to its tokens, in a Pipeline's last step."""
-        check_number(self, "min_count", 1, whole=True)
+        if self.min_count != "auto":
+            check_number(self, "min_count", 1, whole=True)
         estimator = self._new_estimator()
         examples = Examples.of(self._solver(), X, y, sample_weight)
         table, weights = examples.table, {}
-        features = _index_of(table, self.min_count)
+        automatic = 1 + table.n_rows // 100_000
+        features = _index_of(table, automatic if self.min_count == "auto" else int(self.min_count))
         if sample_weight is not None:
             weights[_weight_parameter(estimator)] = examples.weights[owners(table.offsets)]
         # The labels themselves, not their numbers, so that class_weight can name them.
