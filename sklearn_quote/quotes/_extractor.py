@@ -10,6 +10,7 @@ from sklearn_quote._quotation import Quotation, check_articles
 from sklearn_quote._samples import Array, as_samples, ragged
 from sklearn_quote._storage import storable
 from sklearn_quote.metrics import quotation_f1
+from sklearn_quote.quotes._found import FoundQuotations
 from sklearn_quote.quotes._readings import Reading, to_quotations
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.text import Language, load_language
@@ -30,7 +31,8 @@ class QuoteExtractor(RaggedEstimator):
     def predict(self, X: Any) -> Array:
         """Return the list of quotations of each article, less those below `min_confidence`."""
         check_number(self, "min_confidence", 0, 1)
-        return ragged([self._confident(found) for found in self._find(check_articles(X))])
+        texts = check_articles(X)
+        return ragged(map(FoundQuotations, map(self._confident, self._find(texts)), texts))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the F1 of quotations whose content and source are both right."""

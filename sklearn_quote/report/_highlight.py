@@ -1,6 +1,5 @@
 """Highlighted articles for a notebook."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from io import StringIO
 from typing import Any
@@ -34,19 +33,15 @@ class Highlighted:
         return f"<{counted(total, 'quotation')} in {counted(len(self._results), 'article')}>"
 
     def _repr_html_(self) -> str:
+        seen: dict[str, int] = {}
         parts = [
-            article_html(article.id, article.text, quotations)
+            article_html(article.id, article.text, quotations, seen)
             for article, quotations in self._results[:NOTEBOOK_ARTICLES]
         ]
         if left_out := len(self._results) - len(parts):
             parts.append(f"<p>{counted(left_out, 'more article')}: save(path) writes them all.</p>")
-        return notebook_html(parts)
-
-
-def notebook_html(parts: Iterable[str]) -> str:
-    """Wrap rendered articles with styles that reach nothing outside them."""
-    style = f"<style>{asset('marks.css')}</style>"
-    return f'<div class="sklearn-quote">{style}{LEGEND}{"".join(parts)}</div>'
+        style = f"<style>{asset('marks.css')}</style>"
+        return f'<div class="sklearn-quote">{style}{LEGEND}{"".join(parts)}</div>'
 
 
 def highlight(X: Any, y: Any, ids: Any = None) -> Highlighted:

@@ -8,14 +8,7 @@ from typing import TextIO
 
 from sklearn_quote._quotation import Quotation
 from sklearn_quote.datasets._articles import Article
-from sklearn_quote.report._markup import (
-    LEGEND,
-    NO_SOURCE,
-    article_html,
-    counted,
-    escape,
-    speaker_of,
-)
+from sklearn_quote.report._markup import LEGEND, UNNAMED, article_html, counted, escape, speaker_of
 
 MOST_QUOTED = 15
 
@@ -25,10 +18,11 @@ def write_report(results: Iterable[tuple[Article, Sequence[Quotation]]], stream:
     articles = []
     quotations_by_speaker: Counter[str] = Counter()
     articles_by_speaker: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     is_rated = False
     for article, quotations in results:
-        articles.append(article_html(article.id, article.text, quotations))
-        speakers = [speaker_of(article.text, quotation) for quotation in quotations]
+        articles.append(article_html(article.id, article.text, quotations, seen))
+        speakers = [speaker_of(quotation) for quotation in quotations]
         quotations_by_speaker.update(speakers)
         articles_by_speaker.update(set(speakers))
         is_rated = is_rated or any(quotation.confidence is not None for quotation in quotations)
@@ -62,7 +56,7 @@ def _speaker_options(quotations: Counter[str]) -> str:
 
 
 def _speaker_rows(quotations: Counter[str], articles: Counter[str]) -> str:
-    ranked = [(name, count) for name, count in quotations.most_common() if name != NO_SOURCE]
+    ranked = [(name, count) for name, count in quotations.most_common() if name != UNNAMED]
     return "\n".join(
         f'<tr><th scope="row"><button type="button" aria-pressed="false" value="{escape(name)}">'
         f'{escape(name)}</button><div class="bar" style="width: {count / ranked[0][1]:.0%}"></div>'

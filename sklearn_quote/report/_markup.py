@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from sklearn_quote._quotation import ROLES, Quotation, text_of
+from sklearn_quote._quotation import ROLES, Quotation
 
-NO_SOURCE = "No source"
-_COLOURS = 8  # as many as marks.css defines
+UNNAMED = "Unnamed"
+_COLOURS = 7  # marks.css has these for names, and then grey
 # HTML has no way to hold these, and UTF-8 none for half a surrogate pair.
 _UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -32,27 +32,32 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def speaker_of(text: str, quotation: Quotation) -> str:
-    """Return the speaker's name, or failing that the source as written."""
-    return " ".join((quotation.speaker or text_of(text, quotation.source)).split()) or NO_SOURCE
+def speaker_of(quotation: Quotation) -> str:
+    # The source would not do in its place: every "they" would count as one speaker.
+    return " ".join((quotation.speaker or "").split()) or UNNAMED
 
 
-def article_html(title: object, text: str, quotations: Sequence[Quotation]) -> str:
-    """Render an article; `data-q` ties each mark and label to its quotation."""
+def article_html(
+    title: object, text: str, quotations: Sequence[Quotation], seen: dict[str, int]
+) -> str:
+    """Render an article; `data-q` ties each mark and label to its quotation.
+
+    `seen` numbers the speakers of earlier articles, and gains this one's.
+    """
     heading = "" if title is None else f"<h3>{escape(title)}</h3>"
-    body = "".join(_pieces(text, quotations))
+    body = "".join(_pieces(text, quotations, seen))
     return f'<article>{heading}<div class="text">{body}</div></article>\n'
 
 
-def _pieces(text: str, quotations: Sequence[Quotation]) -> Iterator[str]:
+def _pieces(text: str, quotations: Sequence[Quotation], seen: dict[str, int]) -> Iterator[str]:
     """Cut the text at every span's ends, so that overlapping spans still nest properly."""
     starting: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
     labels: defaultdict[int, list[str]] = defaultdict(list)
     cuts = {0, len(text)}
-    colours: dict[str, int] = {}
-    for number, quotation in enumerate(quotations):
-        speaker = speaker_of(text, quotation)
-        colour = colours.setdefault(speaker, len(colours) % _COLOURS)
+    speakers = [speaker_of(quotation) for quotation in quotations]
+    colours = _colours(speakers, seen)
+    for number, (quotation, speaker) in enumerate(zip(quotations, speakers, strict=True)):
+        colour = colours[speaker]
         for role in ROLES:
             tag = f'<mark class="{role} c{colour}" data-q="{number}">'
             for start, end in getattr(quotation, role):
@@ -68,6 +73,19 @@ def _pieces(text: str, quotations: Sequence[Quotation]) -> Iterator[str]:
         yield from (tag for _, tag in covering)
         yield escape(text[start:end]) + "</mark>" * len(covering)
         yield from labels.get(end, ())
+
+
+def _colours(speakers: Sequence[str], seen: dict[str, int]) -> dict[str, int]:
+    """Give a name the same colour in every article, unless an earlier name there has it."""
+    colours = {UNNAMED: _COLOURS}
+    free: list[int] = []
+    for speaker in sorted(speakers, key=lambda name: seen.setdefault(name, len(seen))):
+        if speaker not in colours:
+            free = free or list(range(_COLOURS))
+            own = seen[speaker] % _COLOURS
+            colours[speaker] = own if own in free else free[0]
+            free.remove(colours[speaker])
+    return colours
 
 
 def _label(number: int, colour: int, speaker: str, quotation: Quotation) -> str:

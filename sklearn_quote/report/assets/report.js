@@ -16,15 +16,16 @@ function readArticle(element) {
   const quotations = [];
   for (const label of element.querySelectorAll(".label")) {
     const { q, speaker, kind, confidence } = label.dataset;
-    quotations[q] = { speaker, kind, confidence: Number(confidence), parts: [label], words: "" };
+    quotations[q] = { speaker, kind, confidence: Number(confidence), parts: [label], roles: {} };
   }
   for (const mark of element.querySelectorAll("mark")) {
     const quotation = quotations[mark.dataset.q];
     quotation.parts.push(mark);
-    quotation.words += mark.textContent;
+    const role = mark.classList[0];
+    quotation.roles[role] = (quotation.roles[role] ?? "") + mark.textContent;
   }
   for (const quotation of quotations) {
-    quotation.words = fold(`${title} ${quotation.speaker} ${quotation.words}`);
+    quotation.words = fold([title, quotation.speaker, ...Object.values(quotation.roles)].join(" "));
   }
   const prose = [...element.querySelector(".text").childNodes]
     .filter((node) => !node.classList?.contains("label"))

@@ -1,0 +1,26 @@
+"""What an extractor finds in one article."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sklearn_quote._quotation import Quotation
+
+
+class FoundQuotations(list[Quotation]):
+    """A list of quotations that a notebook shows highlighted in their article."""
+
+    __slots__ = ("_text",)
+
+    def __init__(self, quotations: Iterable[Quotation] = (), text: str = "") -> None:
+        super().__init__(quotations)
+        self._text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A saved result holds neither the article nor the name of this private class.
+        return list, (list(self),)
+
+    def _repr_html_(self) -> str:
+        # The one import that points up the layers, and only a notebook reaches it.
+        from sklearn_quote.report import highlight
+
+        return highlight([self._text], [self], ids=[None])._repr_html_()
