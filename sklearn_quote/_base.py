@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self
 
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 
 class RaggedEstimator(BaseEstimator):
@@ -19,6 +20,9 @@ class RaggedEstimator(BaseEstimator):
     def __init_subclass__(cls, **options: Any) -> None:
         # Spelled out so that type checkers accept the options of scikit-learn's mixins.
         super().__init_subclass__(**options)
+
+    def _check_loaded(self) -> None:
+        """Raise a ValueError if attributes from a model file, though of the right types, misfit."""
 
     def _resolved(self, name: str) -> Any:
         given = getattr(self, name)
@@ -37,3 +41,10 @@ class RaggedEstimator(BaseEstimator):
         tags.input_tags.two_d_array = False
         tags.requires_fit = tags.target_tags.required = self._learns
         return tags
+
+
+def check_predictor(part: Any, name: str) -> None:
+    """Raise a ValueError unless a part of a loaded model is a fitted estimator that predicts."""
+    if not hasattr(part, "predict"):
+        raise ValueError(f"its {name} cannot predict")
+    check_is_fitted(part)

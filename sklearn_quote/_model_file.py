@@ -2,8 +2,11 @@
 
 import io
 import json
+import lzma
+import tokenize
 import zipfile
 import zlib
+from dataclasses import is_dataclass
 from os import PathLike
 from typing import Any
 
@@ -21,6 +24,8 @@ MANIFEST = "model.json"
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    lzma.LZMAError,
+    tokenize.TokenError,
     ArithmeticError,
     AttributeError,
     EOFError,
@@ -28,6 +33,7 @@ _DAMAGE = (
     MemoryError,
     OSError,
     RuntimeError,
+    SyntaxError,
     TypeError,
     ValueError,
 )
@@ -82,10 +88,20 @@ def load_model(path: str | PathLike[str]) -> Any:
             )
         try:
             members = (archive.read(f"{number}.npy") for number in range(manifest["arrays"]))
-            arrays = [np.load(io.BytesIO(member), allow_pickle=False) for member in members]
-            return decode(manifest["model"], arrays)
+            model = decode(manifest["model"], [_read_array(member) for member in members])
+            if not isinstance(model, BaseEstimator) and not is_dataclass(model):
+                raise ValueError("it holds no estimator")
+            return model
         except _DAMAGE as error:
             raise ValueError(f"{path} is a damaged model file: {error}") from None
+
+
+def _read_array(data: bytes) -> Array:
+    """Read an array in the only layout that the kernels take."""
+    array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    if array.dtype.kind not in "biufU":
+        raise ValueError(f"an array has the type {array.dtype}")
+    return np.asarray(array, array.dtype.newbyteorder("="), order="C")
 
 
 def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:

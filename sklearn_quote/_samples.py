@@ -1,6 +1,6 @@
 """Ragged samples, in the shapes that scikit-learn's tools can split and join."""
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Hashable, Iterable, Mapping, Sized
 from itertools import pairwise
 from typing import Any
 
@@ -33,6 +33,14 @@ def check_ids(ids: Any, n_samples: int) -> list[Any]:
     if len(listed) != n_samples:
         raise ValueError(f"there are {len(listed)} ids for {n_samples} samples")
     return listed
+
+
+def check_classes(classes: Array) -> None:
+    """Raise a ValueError unless `classes` is a flat array of distinct labels."""
+    if classes.ndim != 1 or not all(isinstance(label, Hashable) for label in classes):
+        raise ValueError("the classes must be a list of labels")
+    if len(set(classes)) < len(classes):
+        raise ValueError("a class is listed twice")
 
 
 def check_weights(sample_weight: Any, n_samples: int) -> Array:

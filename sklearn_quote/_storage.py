@@ -5,8 +5,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
 
+from sklearn_quote._base import RaggedEstimator
 from sklearn_quote._samples import Array, ragged
+from sklearn_quote._stored_types import check_fitted, check_parameters
 
 Stored = TypeVar("Stored", bound=type)
 _STORABLE: dict[str, type] = {}
@@ -94,12 +97,28 @@ def decode(node: Any, arrays: list[Array]) -> Any:
             if _is_foreign(cls):
                 known = cls().get_params(deep=False)
                 parameters = {key: given for key, given in parameters.items() if key in known}
-            built = cls(**named(parameters))
-            vars(built).update(named(node.get("fitted", {})))
+            parameters, fitted = named(parameters), named(node.get("fitted", {}))
+            check_parameters(cls, parameters)
+            check_fitted(cls, fitted)
+            built = cls(**parameters)
+            vars(built).update(fitted)
+            if isinstance(built, RaggedEstimator) and fitted:
+                built._check_loaded()
+            elif isinstance(built, Pipeline):
+                _check_steps(built.steps)
             return built
         case dict():
             raise ValueError(f"unknown entry with the keys {sorted(node)}")
     return node
+
+
+def _check_steps(steps: Any) -> None:
+    for number, (name, step) in enumerate(steps, 1):
+        method = "transform" if number < len(steps) else "fit"
+        if not isinstance(name, str) or not (
+            step in (None, "passthrough") or hasattr(step, method)
+        ):
+            raise ValueError(f"step {number} of its Pipeline cannot {method}")
 
 
 def _is_foreign(cls: type) -> bool:

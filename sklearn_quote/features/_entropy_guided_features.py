@@ -59,6 +59,8 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
     """
 
     _defaults: ClassVar = {"solver": Viterbi, "tree": entropy_tree}
+    bins_: dict[str, Array]
+    templates_: list[tuple[str, ...]]
 
     def __init__(
         self,
@@ -109,6 +111,11 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
             {shown[name]: self._column(table, name) for name in names},
             [tuple(shown[name] for name in template) for template in templates],
         )
+
+    def _check_loaded(self) -> None:
+        are_edges = (edges.ndim == 1 and edges.dtype.kind == "f" for edges in self.bins_.values())
+        if not all(self.templates_) or not all(are_edges):
+            raise ValueError("it has an empty template, or bins that are not numbers")
 
     def _column(self, table: Table, name: str) -> Column:
         if name not in self.bins_:

@@ -49,6 +49,7 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
     """
 
     _learns = False
+    columns_: list[str]
 
     def __init__(
         self,

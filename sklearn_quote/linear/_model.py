@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array
+from sklearn_quote._samples import Array, check_classes
 from sklearn_quote._storage import storable
 from sklearn_quote._table import Table
 from sklearn_quote._table.hashing import pack
@@ -31,6 +31,7 @@ class LinearModel:
 
     def __post_init__(self) -> None:
         # A model may come from a file, and the kernels check no bounds.
+        check_classes(self.classes)
         n_classes = len(self.classes)
         if (
             n_classes == 0

@@ -37,6 +37,11 @@ class Chooser:
     model: LinearModel
     calibration: Array
 
+    def __post_init__(self) -> None:
+        curve = self.calibration
+        if curve.ndim != 1 or curve.dtype.kind != "f" or not np.isfinite(curve).all():
+            raise ValueError("the calibration must be a list of finite numbers")
+
     @classmethod
     def learn(
         cls,

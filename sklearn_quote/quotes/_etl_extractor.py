@@ -15,6 +15,7 @@ from sklearn_quote._storage import storable
 from sklearn_quote.quotes._bundled import bundled_grammar
 from sklearn_quote.quotes._cues import gold_anchors
 from sklearn_quote.quotes._etl_stages import CueStage, WindowStages
+from sklearn_quote.quotes._grammar import Grammar
 from sklearn_quote.quotes._group_confidence import Group, GroupConfidenceExtractor
 from sklearn_quote.quotes._guesses import CueRules
 from sklearn_quote.quotes._readings import Reading, gold_readings
@@ -22,6 +23,7 @@ from sklearn_quote.quotes._rules import first_come
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.tbl._etl_tagger import ETLTagger
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
+from sklearn_quote.text import Language
 
 HOLD_OUT_ONE_IN = 4
 
@@ -84,6 +86,9 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
     """
 
     _defaults: ClassVar = {"etl": _default_etl}
+    language_: Language
+    grammar_: Grammar | None
+    stages_: dict[str, ETLTagger]
 
     def __init__(
         self,
@@ -153,6 +158,11 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
             for name, table, labels in progress(lessons, "Training", self.verbose)
         }
         self.language_, self.grammar_ = language, grammar
+
+    def _check_loaded(self) -> None:
+        super()._check_loaded()
+        if self.stages_.keys() != {"cues", "boundaries", "authors"}:
+            raise ValueError("it lacks a stage")
 
     def _words(self, texts: list[str]) -> Words:
         check_is_fitted(self)

@@ -22,6 +22,10 @@ class Grammar:
 
     tagger: LinearModel
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(tag, str) for tag in self.tagger.classes):
+            raise ValueError("part-of-speech tags must be text")
+
     @classmethod
     def learn(cls, sentences: list[list[str]], tags: list[list[str]]) -> Self:
         plain = Table.of(sentences)

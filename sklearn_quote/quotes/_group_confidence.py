@@ -19,6 +19,10 @@ class GroupConfidenceExtractor(QuoteExtractor):
 
     confidences_: dict[Group, float] | None = None
 
+    def _check_loaded(self) -> None:
+        if self.confidences_ is not None and self.confidences_.keys() != set(GROUPS):
+            raise ValueError("its confidences are not those of the groups of quotations")
+
     def _find(self, articles: list[str]) -> list[list[Quotation]]:
         found, shares = super()._find(articles), self.confidences_
         if shares is not None:

@@ -24,6 +24,7 @@ from sklearn_quote.quotes._proposer_lessons import ProposerLessons
 from sklearn_quote.quotes._readings import Reading, gold_readings
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers import Resolver
+from sklearn_quote.text import Language
 
 FOLDS = 4
 # With fewer cues than this, a proposer that lacks a fold of them has too little to learn from.
@@ -76,6 +77,11 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         "perceptron": StructuredPerceptron,
         "features": partial(EntropyGuidedFeatures, max_templates=100, max_rows=200_000),
     }
+    language_: Language
+    grammar_: Grammar | None
+    proposer_: Proposer | None
+    chooser_: Chooser | None
+    resolver_: Resolver
 
     def __init__(
         self,

@@ -42,6 +42,10 @@ class Proposer:
     contents: LinearModel
     frames: LinearModel
 
+    def __post_init__(self) -> None:
+        if not set(self.contents.classes) <= set("BIESO") or not self.contents.transitions.size:
+            raise ValueError("the model of contents must be a chain of the labels B, I, E, S and O")
+
     @classmethod
     def learn(
         cls, lessons: ProposerLessons, is_used: Array, perceptron: StructuredPerceptron

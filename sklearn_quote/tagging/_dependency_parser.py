@@ -64,6 +64,8 @@ class DependencyParser(RaggedEstimator):
         "perceptron": partial(StructuredPerceptron, min_count=2),
         "features": EntropyGuidedFeatures,
     }
+    model_: ParserModel
+    labeller_: StructuredPerceptron | None
 
     def __init__(
         self,

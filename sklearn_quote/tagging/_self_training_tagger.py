@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator
+from sklearn_quote._base import RaggedEstimator, check_predictor
 from sklearn_quote._parameters import check_number
 from sklearn_quote._progress import progress
 from sklearn_quote._samples import Array, as_samples, check_same_length, check_weights, ragged
@@ -62,6 +62,7 @@ class SelfTrainingTagger(RaggedEstimator):
     """
 
     _defaults: ClassVar = {"estimator": ChainCRF}
+    estimator_: Any
 
     def __init__(
         self,
@@ -145,6 +146,9 @@ class SelfTrainingTagger(RaggedEstimator):
             if any(label != self.background for label in guess)
             and min(p[label] for label, p in zip(guess, marginals, strict=True)) >= self.threshold
         }
+
+    def _check_loaded(self) -> None:
+        check_predictor(self.estimator_, "estimator_")
 
 
 def _check_has_confidences(tagger: Any) -> None:

@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
+from sklearn_quote._base import check_predictor
 from sklearn_quote._parameters import check_number
 from sklearn_quote._progress import progress
 from sklearn_quote._samples import as_samples
@@ -53,6 +54,7 @@ class ETLCommittee(ColumnTagger):
     """
 
     _defaults: ClassVar = {"estimator": partial(ETLTagger, subsample=0.5, min_score=1)}
+    estimators_: list[ETLTagger]
 
     def __init__(
         self,
@@ -90,6 +92,12 @@ class ETLCommittee(ColumnTagger):
         members = Parallel(self.n_jobs)(progress(jobs, "Training", self.verbose, self.n_estimators))
         self.estimators_, self.classes_ = members, classes_of(y)
         return self
+
+    def _check_loaded(self) -> None:
+        if not self.estimators_:
+            raise ValueError("its committee has no members")
+        for member in self.estimators_:
+            check_predictor(member, "member")
 
     def _label(self, table: Table, X: Any) -> Column:
         columns = [member._label(table, X) for member in self.estimators_]

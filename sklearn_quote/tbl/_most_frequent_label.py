@@ -45,6 +45,11 @@ class MostFrequentLabel(ColumnTagger):
     ['NAME', 'VERB']
     """
 
+    labels_: dict[str, str]
+    options_: dict[str, str]
+    guesses_: dict[str, str]
+    default_: str
+
     def __init__(self, column: str = "word") -> None:
         self.column = column
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from sklearn_quote._base import check_predictor
 from sklearn_quote._parameters import check_number
 from sklearn_quote._progress import progress
 from sklearn_quote._samples import Array, as_samples, ragged, split
@@ -34,6 +35,10 @@ class RuleTagger(ColumnTagger):
     max_rules: int | None
     evolve: bool
     verbose: bool
+    rules_: list[Rule]
+    baseline_: Any
+    columns_: list[str]
+    sparse_columns_: list[str]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit the baseline, then learn the rule that most reduces its errors, round by round."""
@@ -115,6 +120,9 @@ class RuleTagger(ColumnTagger):
         added = [rule.label for rule in rules if rule.label not in known]
         self.rules_, self.classes_ = rules, classes_of([self.classes_, added])
         return self
+
+    def _check_loaded(self) -> None:
+        check_predictor(self.baseline_, "baseline_")
 
     def _training_start(self, baseline: Any, table: Table, X: Any, y: list[Any]) -> Start:
         folds: Any = self.cv
