@@ -1,13 +1,13 @@
 """Unlabelled articles, streamed from the files that people have."""
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import chain, count, islice
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from sklearn_quote._files import FilePath
 from sklearn_quote.datasets._columns import SAMPLE_ROWS, Record, find_column, find_text_column
 from sklearn_quote.datasets._jsonl import text_field
-from sklearn_quote.datasets._lines import name_of
+from sklearn_quote.datasets._lines import look_ahead, name_of
 from sklearn_quote.datasets._sources import Records, find_files, plain_name, read_tables
 
 
@@ -27,6 +27,9 @@ class Article(NamedTuple):
     id: Any
     text: str
     extra: Mapping[str, Any] = {}
+
+
+Articles = Iterator[Article | ValueError]
 
 
 def read_articles(
@@ -65,9 +68,10 @@ def read_articles(
     """
     for file in find_files(path):
         if isinstance(file, ValueError):
-            found: Iterator[Article | ValueError] = iter([file])
+            found: Articles = iter([file])
         else:
             found = _file_articles(file, text_column, id_column, encoding)
+            found = _with_ids(found, plain_name(file).stem)
         for item in found:
             if isinstance(item, Article):
                 yield item
@@ -77,20 +81,28 @@ def read_articles(
                 on_error(item)
 
 
+def _with_ids(items: Articles, stem: str) -> Articles:
+    """Name the articles that have no id. Bad records count, so mending one shifts no id."""
+    for number in count(1):
+        item = next(items, None)
+        if item is None:
+            return
+        if isinstance(item, Article) and item.id is None:
+            is_alone = False
+            if number == 1:
+                following, items = look_ahead(items, 1)
+                is_alone = not following
+            item = item._replace(id=stem if is_alone else f"{stem}-{number}")
+        yield item
+
+
 def _file_articles(
     path: FilePath, text_column: str | None, id_column: str | None, encoding: str | None
-) -> Iterator[Article | ValueError]:
-    stem, numbers = plain_name(path).stem, count(1)
+) -> Articles:
     try:
         for records, kind in read_tables(path, text_column, encoding):
             columns = (None, None) if kind == "text" else (text_column, id_column)
-            items = _table_articles(_until_error(records), *columns, is_json=kind == "json")
-            first_two = list(islice(items, 2))
-            for item, number in zip(chain(first_two, items), numbers, strict=False):
-                if isinstance(item, Article) and item.id is None:
-                    is_alone = number == len(first_two) == 1
-                    item = item._replace(id=stem if is_alone else f"{stem}-{number}")
-                yield item
+            yield from _table_articles(_until_error(records), *columns, kind)
     except ValueError as error:
         yield error
     except OSError as error:
@@ -106,8 +118,8 @@ def _until_error(records: Records) -> Records:
 
 
 def _table_articles(
-    records: Records, text_column: str | None, id_column: str | None, *, is_json: bool
-) -> Iterator[Article | ValueError]:
+    records: Records, text_column: str | None, id_column: str | None, kind: str
+) -> Articles:
     first: list[Record | ValueError] = []
     sample: list[Record] = []
     for record in records:
@@ -136,14 +148,16 @@ def _table_articles(
             yield record
             continue
         try:
-            yield _article(record.fields, text_name, id_column or "id", is_json)
+            if kind == "delimited" and text_name in record.cut_off:
+                raise ValueError(f"the row ends before the column {text_name!r}")
+            yield _article(record.fields, text_name, id_column or "id", kind == "json")
         except ValueError as error:
             yield ValueError(f"{record.place}: {error}")
 
 
 def _check_id_column(sample: list[Record], id_column: str | None) -> None:
     if id_column and not any(find_column(record.fields, id_column) for record in sample):
-        place, fields = sample[0]
+        place, fields, _ = sample[0]
         problem = f"there is no column {id_column!r}; give --id-column one of {list(fields)}"
         raise ValueError(f"{place}: {problem}")
 

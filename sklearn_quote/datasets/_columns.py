@@ -8,6 +8,8 @@ from itertools import chain, islice, zip_longest
 from statistics import mean, mode
 from typing import Any, NamedTuple
 
+from sklearn_quote.datasets._lines import look_ahead
+
 SAMPLE_ROWS = 30
 PLAIN_TEXT_NAMES = ("text", "texto")
 # As `_folded` spells them, the likeliest first.
@@ -34,6 +36,7 @@ class Record(NamedTuple):
 
     place: str
     fields: dict[str, Any]
+    cut_off: Sequence[str] = ()  # The columns that a short row does not reach.
 
 
 def find_column(names: Iterable[str], *wanted: str) -> str | None:
@@ -74,10 +77,10 @@ def find_header(rows: Sequence[Sequence[Any]], text_column: str | None) -> int:
     wanted = [text_column] if text_column else _TEXT_NAMES
     named = [i for i in short if find_column(filled[i], *wanted)]
     usual_width = mode(len(row) for row in reversed(filled))
-    full = [i for i in short if len(filled[i]) >= usual_width]
+    full = [i for i in short if len(filled[i]) >= max(usual_width, 2)]
     several = [i for i in short if len(filled[i]) > 1]
     # A title may be a column's name too, but it stands alone.
-    return next(chain((i for i in named if i in several), named, full[:1], several), 0)
+    return next(chain((i for i in named if i in several), named, full, several), 0)
 
 
 def table_records(
@@ -87,15 +90,14 @@ def table_records(
     rows = (
         row for row in rows if isinstance(row, ValueError) or not all(map(_is_empty, row.cells))
     )
-    first = list(islice(rows, SAMPLE_ROWS))
+    first, rows = look_ahead(rows, SAMPLE_ROWS)
     sound = [row for row in first if isinstance(row, Row)]
     if not sound:
-        yield from (row for row in chain(first, rows) if isinstance(row, ValueError))
+        yield from (row for row in rows if isinstance(row, ValueError))
         return
     header = sound[find_header([row.cells for row in sound], text_column)]
     names = _column_names(header)
-    start = first.index(header)
-    for row in chain(first[start + 1 :], rows):
+    for row in islice(rows, first.index(header) + 1, None):
         if isinstance(row, ValueError):
             yield row
         elif not all(map(_is_empty, row.cells[len(names) :])):
@@ -108,7 +110,7 @@ def table_records(
                 for name, title, cell in cells
                 if not (_is_empty(title) and _is_empty(cell))
             }
-            yield Record(row.place, fields)
+            yield Record(row.place, fields, names[len(row.cells) :])
 
 
 def _column_names(header: Row) -> list[str]:

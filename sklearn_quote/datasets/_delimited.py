@@ -3,17 +3,19 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from sklearn_quote._files import FilePath
 from sklearn_quote.datasets._columns import SAMPLE_ROWS, Row, find_header
 from sklearn_quote.datasets._decoding import MAX_LINE, TOO_LONG, check_decoded
-from sklearn_quote.datasets._lines import NumberedLine, bad_line, name_of
+from sklearn_quote.datasets._lines import NumberedLine, bad_line, look_ahead, name_of
 
 _DELIMITERS = ",;\t|"
 # For a table of one column, in which commas are the text's own.
 _NO_DELIMITER = "\x1f"
 _DECLARED = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n?', re.IGNORECASE)
+# A comma before a space is more likely a title's.
+_CELL_BORDER = re.compile(r"[;\t|]|,(?! )")
 _SNIFFED_CHARACTERS = 2000
 
 
@@ -22,12 +24,11 @@ def delimited_rows(
 ) -> Iterator[Row | ValueError]:
     """Stream the rows, with an error in place of each that is malformed."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    first = list(islice(_short_of_limit(path, lines), SAMPLE_ROWS))
+    first, lines = look_ahead(_short_of_limit(path, lines), SAMPLE_ROWS)
     if first and (declared := _DECLARED.fullmatch(first[0][1])):
-        delimiter, first = declared[1], first[1:]
-    else:
-        delimiter = _sniff([line[:_SNIFFED_CHARACTERS] for _, line in first], text_column)
-    return _rows(path, chain(first, _short_of_limit(path, lines)), delimiter)
+        return _rows(path, islice(lines, 1, None), declared[1])
+    openings = [line[:_SNIFFED_CHARACTERS] for _, line in first]
+    return _rows(path, lines, *_sniff(openings, text_column))
 
 
 def _short_of_limit(path: FilePath, lines: Iterator[NumberedLine]) -> Iterator[NumberedLine]:
@@ -38,21 +39,22 @@ def _short_of_limit(path: FilePath, lines: Iterator[NumberedLine]) -> Iterator[N
         yield number, line
 
 
-def _sniff(lines: list[str], text_column: str | None) -> str:
-    """Find the delimiter from the header alone, as the commas and marks of prose mislead."""
+def _sniff(lines: list[str], text_column: str | None) -> tuple[str, bool]:
+    """Find the delimiter, and whether spaces follow it, from the header: prose would mislead."""
     lines = [line for line in lines if line.strip(f'{_DELIMITERS}" \n')]
     if not lines:
-        return ","
-    rough_rows = [re.split(f"[{_DELIMITERS}]", line.replace('"', "")) for line in lines]
+        return ",", False
+    rough_rows = [_CELL_BORDER.split(line.replace('"', "")) for line in lines]
     header = lines[find_header(rough_rows, text_column)]
     try:
-        return csv.Sniffer().sniff(re.sub('"[^"]*"', "name", header), _DELIMITERS).delimiter
+        dialect = csv.Sniffer().sniff(re.sub('"[^"]*"', "name", header), _DELIMITERS)
     except csv.Error:
-        return _NO_DELIMITER
+        return _NO_DELIMITER, False
+    return dialect.delimiter, dialect.skipinitialspace
 
 
 def _rows(
-    path: FilePath, lines: Iterator[NumberedLine], delimiter: str
+    path: FilePath, lines: Iterator[NumberedLine], delimiter: str, is_spaced: bool = False
 ) -> Iterator[Row | ValueError]:
     taken: list[NumberedLine] = []
 
@@ -68,7 +70,7 @@ def _rows(
             return bad_line(path, number, error)
         return Row(f"{name_of(path)}, line {number}", cells)
 
-    reader = csv.reader(take(), delimiter=delimiter, strict=True)
+    reader = csv.reader(take(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     while True:
         taken.clear()
         try:

@@ -9,7 +9,6 @@ from typing import Any
 
 from sklearn_quote._files import FilePath
 from sklearn_quote.datasets._columns import Record, Row
-from sklearn_quote.datasets._decoding import MAX_LINE, TOO_LONG
 from sklearn_quote.datasets._lines import name_of, open_bytes
 
 _PARQUET_BATCH = 64
@@ -39,18 +38,15 @@ def parquet_records(path: FilePath) -> Iterator[Record]:
             yield Record(f"{name_of(path)}, row {number}", _json_value(fields))
 
 
-def page_record(path: FilePath, encoding: str | None) -> Record:
+def page_text(path: FilePath, page: str) -> str:
     """Take the article out of a saved web page. Nothing is fetched."""
-    with open_bytes(path) as file, _library(path, "web", "HTML"):
+    with _library(path, "web", "HTML"):
         from trafilatura import extract
 
-        page = file.read(MAX_LINE + 1)
-        if len(page) > MAX_LINE:
-            raise ValueError(TOO_LONG)
-        text = extract(page.decode(encoding) if encoding else page, include_comments=False)
+        text = extract(page, include_comments=False)
     if not text:
         raise ValueError(f"{name_of(path)}: no article was found in the page")
-    return Record(name_of(path), {"text": "\n\n".join(text.splitlines())})
+    return "\n\n".join(text.splitlines())
 
 
 @contextmanager

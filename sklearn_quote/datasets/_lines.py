@@ -6,13 +6,15 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO
+from itertools import chain, islice
+from typing import IO, Any, TypeVar
 
 from sklearn_quote._files import FilePath
 from sklearn_quote.datasets._decoding import check_decoded, decode_lines
 
 STANDARD_INPUT = "-"
 NumberedLine = tuple[int, str]
+Item = TypeVar("Item")
 
 
 def name_of(path: FilePath) -> str:
@@ -65,6 +67,23 @@ def unchecked_lines(
                 yield number, line if verbatim else line.removeprefix("\ufeff")
         except (EOFError, LookupError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
             raise ValueError(f"{name_of(path)}: cannot be read: {error}") from None
+
+
+def look_ahead(items: Iterator[Item], count: int) -> tuple[list[Item], Iterator[Item]]:
+    """Return the first items, and all of them again. An error waits its turn, so none is lost."""
+    first: list[Item] = []
+    try:
+        first.extend(islice(items, count))
+    except ValueError as error:
+        if not first:
+            raise
+        items = _failing(error)
+    return first, chain(first, items)
+
+
+def _failing(error: ValueError) -> Iterator[Any]:
+    yield from ()
+    raise error
 
 
 def open_bytes(path: FilePath) -> IO[bytes] | gzip.GzipFile:

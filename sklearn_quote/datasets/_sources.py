@@ -9,9 +9,9 @@ from pathlib import Path
 from sklearn_quote._files import FilePath
 from sklearn_quote._quotation import MAX_CHARACTERS
 from sklearn_quote.datasets._columns import Record, table_records
-from sklearn_quote.datasets._decoding import TOO_LONG, check_decoded
+from sklearn_quote.datasets._decoding import MAX_LINE, TOO_LONG, check_decoded
 from sklearn_quote.datasets._delimited import delimited_rows
-from sklearn_quote.datasets._extras import excel_sheets, page_record, parquet_records
+from sklearn_quote.datasets._extras import excel_sheets, page_text, parquet_records
 from sklearn_quote.datasets._jsonl import parse_object
 from sklearn_quote.datasets._lines import (
     STANDARD_INPUT,
@@ -74,7 +74,8 @@ def read_tables(
     elif kind == "parquet":
         yield parquet_records(path), kind
     elif kind == "page":
-        yield iter([page_record(path, encoding)]), "text"
+        page = _whole_text(path, unchecked_lines(path, encoding), MAX_LINE)
+        yield _one_record(path, page_text(path, page)), "text"
     else:
         opening, lines = _peek(unchecked_lines(path, encoding))
         if kind == "json" or (kind == "text" and _JSON_START.match(opening)):
@@ -82,7 +83,7 @@ def read_tables(
         elif kind == "delimited" or (text_column and path == STANDARD_INPUT):
             yield table_records(delimited_rows(path, lines, text_column), text_column), "delimited"
         else:
-            yield iter([_text_record(path, lines)]), kind
+            yield _one_record(path, _whole_text(path, lines, MAX_CHARACTERS)), kind
 
 
 def _files_under(folder: Path, above: frozenset[Path]) -> Iterator[FilePath | ValueError]:
@@ -128,13 +129,17 @@ def _json_records(path: FilePath, lines: Iterator[NumberedLine]) -> Records:
                 yield bad_line(path, number, error)
 
 
-def _text_record(path: FilePath, lines: Iterator[NumberedLine]) -> Record:
+def _whole_text(path: FilePath, lines: Iterator[NumberedLine], limit: int) -> str:
     pieces, size = [], 0
     for number, line in lines:
         size += len(line)
         with blame_line(path, number):
-            if size > MAX_CHARACTERS:
+            if size > limit:
                 raise ValueError(TOO_LONG)
             check_decoded(line)
         pieces.append(line)
-    return Record(name_of(path), {"text": "".join(pieces)})
+    return "".join(pieces)
+
+
+def _one_record(path: FilePath, text: str) -> Records:
+    yield Record(name_of(path), {"text": text})
