@@ -33,10 +33,21 @@ function readArticle(element) {
   return { element, quotations, words: fold(`${title} ${prose.join("")}`) };
 }
 
-let articles; // Read on first use, so that the page opens at once.
+const elements = [...document.querySelectorAll("article")];
+const articles = [];
+
+function readNext(count) {
+  articles.push(...elements.slice(articles.length, articles.length + count).map(readArticle));
+}
+
+// A few at a time, so that neither opening the page nor the first search waits for them all.
+function readInBackground() {
+  readNext(20);
+  if (articles.length < elements.length) setTimeout(readInBackground);
+}
 
 function applyFilters() {
-  articles ??= [...document.querySelectorAll("article")].map(readArticle);
+  readNext(elements.length);
   const terms = fold(search.value).split(/\s+/).filter(Boolean);
   const wanted = { speaker: speaker.value, kind: kind.value, confidence: Number(confidence.value) };
   const isFiltered = Boolean(wanted.speaker || wanted.kind || wanted.confidence);
@@ -88,3 +99,4 @@ document.addEventListener("keydown", (event) => {
     search.focus();
   }
 });
+readInBackground();
