@@ -1,28 +1,32 @@
 """sklearn-quote extract"""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from enum import StrEnum
-from itertools import chain
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
-from rich.console import Console
 
+from sklearn_quote._files import _is_stream
 from sklearn_quote._quotation import Quotation
-from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption
-from sklearn_quote.cli._inputs import InputsArgument, check_inputs
-from sklearn_quote.cli._streams import check_output, open_results
-from sklearn_quote.datasets._articles import Article, read_articles
-from sklearn_quote.datasets._jsonl import format_record
-from sklearn_quote.report._terminal import quotation_table
-
-Results = Iterable[tuple[Article, list[Quotation]]]
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
+from sklearn_quote.cli._cluster import dask_cluster
+from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption, Result
+from sklearn_quote.cli._formats import Format, format_of, records_of, write_at_once
+from sklearn_quote.cli._inputs import (
+    Archive,
+    EncodingOption,
+    IdColumnOption,
+    InputsArgument,
+    TextColumnOption,
+    can_reread,
+)
+from sklearn_quote.cli._partial import fingerprint, open_partial
+from sklearn_quote.cli._streams import check_output, with_progress
+from sklearn_quote.cli._workers import Runner, process_pool
+from sklearn_quote.quotes._bundled import FOLDER as BUNDLED_MODELS
 
 
 class Medium(StrEnum):
@@ -42,11 +46,14 @@ def extract(
         typer.Option(
             "--format",
             case_sensitive=False,
-            help="By default a table, unless --output ends in .jsonl.",
+            help="By default a table, unless --output ends in .jsonl, .csv or .html.",
         ),
     ] = None,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write here, not to standard output. For brat, a folder."
+        ),
     ] = None,
     min_confidence: Annotated[
         float | None,
@@ -66,18 +73,60 @@ def extract(
         Medium | None,
         typer.Option(case_sensitive=False, help="Keep only what was said, or what was thought."),
     ] = None,
+    text_column: TextColumnOption = None,
+    id_column: IdColumnOption = None,
+    encoding: EncodingOption = None,
+    jobs: Annotated[int, typer.Option(min=1, metavar="N", help="How many processes to use.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Extract on this Dask cluster.")
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Finish a JSON Lines or CSV file that was interrupted.")
+    ] = False,
 ) -> None:
     """Find the quotations in articles, and who said them."""
     kinds = _parse_kinds(kind) if kind else None
-    check_inputs(inputs)
+    archive = Archive(inputs, text_column, id_column, encoding)
+    output_format = output_format or format_of(output)
     if output:
-        check_output(output, [*inputs, model])
-    if output_format is None:
-        output_format = Format.JSONL if str(output).lower().endswith(".jsonl") else Format.TABLE
-    articles = chain.from_iterable(map(read_articles, inputs))
-    results = _filtered(Extraction(language, model, min_confidence).run(articles), kinds, medium)
-    with open_results(output) as stream:
-        _WRITERS[output_format](results, stream)
+        check_output(output, [*inputs, model], is_folder=output_format is Format.BRAT)
+    elif output_format is Format.BRAT:
+        raise ValueError("--format brat needs --output, with the name of a folder")
+    extraction = Extraction(language, model, min_confidence)
+    records = records_of(output_format, archive)
+
+    with ExitStack() as stack:
+        run = stack.enter_context(_runner(extraction, jobs, scheduler))
+        partial = None
+        if records and output and not _is_stream(output) and all(map(can_reread, inputs)):
+            filters = min_confidence, sorted(set(kinds or KINDS)), medium
+            options = output_format, extraction.language, archive.options, filters
+            identity = fingerprint(options, [*inputs, model or BUNDLED_MODELS])
+            partial = stack.enter_context(open_partial(output, identity, records.header, resume))
+        elif resume:
+            raise ValueError("--resume needs a JSON Lines or CSV --output file, and no piped input")
+
+        n_done = partial.n_articles if partial else 0
+        results = _filtered(run(islice(archive, n_done, None)), kinds, medium)
+        # Results that scroll up the terminal show the progress themselves.
+        if sys.stderr.isatty() and (output or not sys.stdout.isatty()):
+            results = stack.enter_context(closing(with_progress(results, n_done)))
+        if partial and records:
+            for result in results:
+                partial.write(records.render(*result))
+        else:
+            write_at_once(results, output_format, records, output)
+    archive.fail_if_any_skipped()
+
+
+def _runner(
+    extraction: Extraction, jobs: int, scheduler: str | None
+) -> AbstractContextManager[Runner]:
+    if scheduler and jobs > 1:
+        raise typer.BadParameter("the cluster's size decides this", param_hint="'--jobs'")
+    if scheduler:
+        return dask_cluster(extraction, scheduler)
+    return process_pool(extraction, jobs) if jobs > 1 else nullcontext(extraction.run)
 
 
 def _parse_kinds(values: list[str]) -> list[str]:
@@ -89,24 +138,10 @@ def _parse_kinds(values: list[str]) -> list[str]:
     return kinds
 
 
-def _filtered(results: Results, kinds: list[str] | None, medium: Medium | None) -> Results:
+def _filtered(
+    results: Iterable[Result], kinds: list[str] | None, medium: Medium | None
+) -> Iterator[Result]:
     def is_wanted(quotation: Quotation) -> bool:
         return (kinds is None or quotation.kind in kinds) and medium in (None, quotation.medium)
 
     return ((article, list(filter(is_wanted, quotations))) for article, quotations in results)
-
-
-def _write_tables(results: Results, stream: TextIO) -> None:
-    console = Console(file=stream)
-    for position, (article, quotations) in enumerate(results):
-        if position:
-            console.line()
-        console.print(quotation_table(str(article.id), quotations))
-
-
-def _write_jsonl(results: Results, stream: TextIO) -> None:
-    for article, quotations in results:
-        print(format_record(article.id, article.text, quotations), file=stream)
-
-
-_WRITERS = {Format.TABLE: _write_tables, Format.JSONL: _write_jsonl}

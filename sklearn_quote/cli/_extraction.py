@@ -14,8 +14,10 @@ from sklearn_quote.datasets._articles import Article
 from sklearn_quote.text import known_languages, recognise_language
 
 # Large enough to hide the cost of a call to predict, small enough to keep memory flat.
-BATCH_CHARACTERS = 500_000
-BATCH_ARTICLES = 2_000
+BATCH_CHARACTERS = 200_000
+BATCH_ARTICLES = 500
+
+Result = tuple[Article, list[Quotation]]
 
 LanguageOption = Annotated[
     str | None,
@@ -52,28 +54,38 @@ class Extraction:
                 f"choose {' or '.join(known_languages())}, or give --model"
             )
 
-    def run(self, articles: Iterable[Article]) -> Iterator[tuple[Article, list[Quotation]]]:
-        """Stream each article with its quotations, in the order given."""
-        for batch in _batches(articles):
-            yield from zip(batch, self._predict([article.text for article in batch]), strict=True)
+    def load_models(self) -> None:
+        """Load every model that may be needed, so that a copy of this object carries them."""
+        for language in [self.language] if self.language else known_languages():
+            self._extractor_for(language)
 
-    def _predict(self, texts: list[str]) -> list[list[Quotation]]:
+    def predict(self, texts: list[str]) -> list[list[Quotation]]:
+        """Find the quotations of one batch."""
         positions = defaultdict(list)
         for position, text in enumerate(texts):
             positions[self.language or recognise_language(text)].append(position)
         found: dict[int, list[Quotation]] = {}
         for language, group in positions.items():
-            if language not in self._extractors:
-                self._extractors[language] = sklearn_quote.load_extractor(language)
-            extractor = self._extractors[language]
-            if self._min_confidence is not None:
-                extractor.set_params(min_confidence=self._min_confidence)
-            predicted = extractor.predict([texts[position] for position in group])
+            predicted = self._extractor_for(language).predict([texts[at] for at in group])
             found.update(zip(group, predicted, strict=True))
         return [found[position] for position in range(len(texts))]
 
+    def run(self, articles: Iterable[Article]) -> Iterator[Result]:
+        """Stream each article with its quotations, in the order given."""
+        for batch in batches(articles):
+            yield from zip(batch, self.predict([article.text for article in batch]), strict=True)
 
-def _batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    def _extractor_for(self, language: str) -> Any:
+        if language not in self._extractors:
+            self._extractors[language] = sklearn_quote.load_extractor(language)
+        extractor = self._extractors[language]
+        if self._min_confidence is not None:
+            extractor.set_params(min_confidence=self._min_confidence)
+        return extractor
+
+
+def batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    """Group articles, by count and by length."""
     batch, characters = [], 0
     try:
         for article in articles:
@@ -83,7 +95,7 @@ def _batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
                 yield batch
                 batch, characters = [], 0
     except (OSError, ValueError):
-        # The articles before a bad record still get their results.
+        # The articles before an unreadable input still get their results.
         yield batch
         raise
     yield batch

@@ -1,27 +1,90 @@
 """The articles that extract and topics take."""
 
-from pathlib import Path
+import os
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from typing import Annotated
 
 import typer
 
+from sklearn_quote.cli._streams import tell
+from sklearn_quote.datasets._articles import Article, read_articles
 from sklearn_quote.datasets._lines import STANDARD_INPUT
 
 InputsArgument = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT",
-        help="Text files of one article each, JSON Lines files, or - for standard input.",
+        help="Text, JSON Lines, CSV, Excel, Parquet or HTML files, folders of them, "
+        "or - for standard input.",
     ),
+]
+TextColumnOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The column with the articles, if it is not obvious."),
+]
+IdColumnOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column that names each article.")
+]
+EncodingOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The inputs' encoding, such as windows-1252.")
 ]
 
 
-def check_inputs(inputs: list[str]) -> None:
-    """Catch a mistyped name now, rather than after the files before it."""
-    for name in inputs:
-        if name == STANDARD_INPUT:
-            continue
-        if Path(name).is_dir():
-            raise ValueError(f"{name}: this is a folder; name its files, as {Path(name, '*.txt')}")
-        if not Path(name).exists():
-            raise ValueError(f"{name}: there is no such file")
+class Archive:
+    """The articles of all the inputs, to be read once. Bad records are reported and skipped."""
+
+    def __init__(
+        self,
+        inputs: list[str],
+        text_column: str | None,
+        id_column: str | None,
+        encoding: str | None,
+    ) -> None:
+        # Catch a mistyped name now, rather than after the files before it.
+        for name in inputs:
+            if name != STANDARD_INPUT and not os.path.exists(name):
+                raise ValueError(f"{name}: there is no such file")
+        self.inputs = inputs
+        self.options = {"text_column": text_column, "id_column": id_column, "encoding": encoding}
+        self._readers = [self._read(name, self._skip) for name in inputs]
+        self._n_skipped = 0
+
+    def __iter__(self) -> Iterator[Article]:
+        is_empty = True
+        for article in chain.from_iterable(self._readers):
+            is_empty = False
+            yield article
+        if is_empty and self._n_skipped:
+            # Failing here keeps an empty result from replacing an earlier one.
+            raise ValueError("no article could be read")
+
+    def extra_columns(self) -> list[str]:
+        """Name the other columns of each input's first article. Call it before iterating."""
+        columns: dict[str, None] = {}
+        for position, name in enumerate(self.inputs):
+            if can_reread(name):
+                # A reader of its own, or thousands of inputs would be open at once.
+                first = list(islice(self._read(name, lambda error: None), 1))
+            else:
+                first = list(islice(self._readers[position], 1))
+                self._readers[position] = chain(first, self._readers[position])
+            columns.update((column, None) for article in first for column in article.extra)
+        return list(columns)
+
+    def fail_if_any_skipped(self) -> None:
+        """Make the exit status tell of bad records, once the results are safe."""
+        if self._n_skipped:
+            raise ValueError(f"bad records skipped: {self._n_skipped}; the rest were processed")
+
+    def _read(self, name: str, on_error: Callable[[ValueError], None]) -> Iterator[Article]:
+        yield from read_articles(name, on_error=on_error, **self.options)
+
+    def _skip(self, error: ValueError) -> None:
+        self._n_skipped += 1
+        tell(f"error: {error}")
+
+
+def can_reread(name: str) -> bool:
+    """Tell files and folders from pipes, which give their content only once."""
+    return name != STANDARD_INPUT and (os.path.isfile(name) or os.path.isdir(name))

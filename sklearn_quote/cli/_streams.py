@@ -3,13 +3,16 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TextIO
+from tempfile import TemporaryDirectory
+from typing import TextIO, TypeVar
 
 from sklearn_quote._files import FilePath, atomic_write
 from sklearn_quote.report._terminal import one_line
+
+Step = TypeVar("Step")
 
 
 def tell(message: str) -> None:
@@ -17,16 +20,20 @@ def tell(message: str) -> None:
     print(one_line(message), file=sys.stderr)
 
 
-def check_output(output: Path, inputs: Iterable[FilePath | None]) -> None:
+def check_output(output: Path, inputs: Iterable[FilePath | None], is_folder: bool = False) -> None:
     """Refuse, before any work is done, an output that has no place or would replace an input."""
-    if output.is_dir():
+    if is_folder:
+        if output.exists() and (not output.is_dir() or any(output.iterdir())):
+            raise ValueError(f"{output}: this is in use; --output takes a new or empty folder")
+    elif output.is_dir():
         raise ValueError(f"{output}: this is a folder; --output takes the name of a file")
     if not output.parent.is_dir():
         raise ValueError(f"{output}: there is no folder {output.parent}")
-    if output.is_file():
-        for path in filter(None, inputs):
-            if os.path.exists(path) and output.samefile(path):
-                raise ValueError(f"{output}: this is also an input; give --output another name")
+    for path in filter(None, inputs):
+        if output.is_file() and os.path.exists(path) and output.samefile(path):
+            raise ValueError(f"{output}: this is also an input; give --output another name")
+        if os.path.isdir(path) and output.resolve().is_relative_to(Path(path).resolve()):
+            raise ValueError(f"{output}: this would be read as input; put it outside {path}")
 
 
 @contextmanager
@@ -39,3 +46,29 @@ def open_results(output: Path | None) -> Iterator[TextIO]:
         finally:
             # Flushes, and leaves the binary stream open for its owner.
             stream.detach()
+
+
+@contextmanager
+def open_folder(output: Path) -> Iterator[Path]:
+    """Yield a hidden folder that takes the name `output` once the block has succeeded."""
+    target = output.resolve()
+    with TemporaryDirectory(".part", f".{target.name[:40]}.", target.parent) as private:
+        draft = Path(private, "draft")
+        draft.mkdir()
+        yield draft
+        if target.exists():
+            target.rmdir()  # Fails if anything was put there meanwhile.
+        draft.rename(target)
+
+
+def with_progress(steps: Iterable[Step], start: int = 0) -> Generator[Step, None, None]:
+    """Count articles under a bar on standard error. A stream's total is not known."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = "Extracting", BarColumn(), "{task.completed:,} articles", TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task("", total=None, completed=start)
+        for step in steps:
+            yield step
+            bar.advance(task)

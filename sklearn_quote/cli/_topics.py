@@ -1,18 +1,21 @@
 """sklearn-quote topics"""
 
-import json
 from enum import StrEnum
-from itertools import chain
 from typing import Annotated
 
 import typer
 from rich.console import Console
 
 from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption
-from sklearn_quote.cli._inputs import InputsArgument, check_inputs
+from sklearn_quote.cli._inputs import (
+    Archive,
+    EncodingOption,
+    IdColumnOption,
+    InputsArgument,
+    TextColumnOption,
+)
 from sklearn_quote.cli._streams import open_results
-from sklearn_quote.datasets._articles import read_articles
-from sklearn_quote.datasets._jsonl import _UNSAFE_BARE
+from sklearn_quote.datasets._jsonl import json_line
 from sklearn_quote.report._findings import topic_table
 from sklearn_quote.report._topics import quoted_by_topic
 
@@ -33,11 +36,14 @@ def topics(
         TopicFormat,
         typer.Option("--format", case_sensitive=False, help="jsonl lists every speaker."),
     ] = TopicFormat.TABLE,
+    text_column: TextColumnOption = None,
+    id_column: IdColumnOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Group articles by topic, and count who is quoted on each."""
-    check_inputs(inputs)
+    archive = Archive(inputs, text_column, id_column, encoding)
     extraction = Extraction(language, model)
-    articles = list(chain.from_iterable(map(read_articles, inputs)))
+    articles = list(archive)
     if not articles:
         raise ValueError("there are no articles in the input")
     found = quoted_by_topic(
@@ -52,5 +58,5 @@ def topics(
         else:
             for topic in found:
                 ids = [articles[position].id for position in topic.articles]
-                line = json.dumps(topic._asdict() | {"articles": ids}, ensure_ascii=False)
-                print(_UNSAFE_BARE.sub(lambda match: json.dumps(match[0])[1:-1], line), file=stream)
+                print(json_line(topic._asdict() | {"articles": ids}), file=stream)
+    archive.fail_if_any_skipped()

@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 import sklearn_quote
 from sklearn_quote import Quotation
+from sklearn_quote.datasets import read_brat
 
 ENGLISH = "“The bridge is safe for all of the buses,” the mayor said."
 PORTUGUESE = "«A ponte não é segura para os carros», disse o ministro."
@@ -78,21 +80,55 @@ def test_the_outputs_name_can_choose_the_format(run):
     assert records(Path("out.jsonl").read_text("utf-8"))[0]["text"] == ENGLISH
 
 
-def test_a_bad_record_loses_nothing(run):
-    stdin = jsonl(ENGLISH) + "{broken\n"
-    result = run("extract - --format jsonl", stdin)
-    assert (result.status, len(records(result.out))) == (1, 1)
+@pytest.mark.parametrize("output", ["", "--output out.jsonl"])
+def test_a_bad_record_is_reported_and_the_rest_are_processed(run, output):
+    stdin = jsonl(ENGLISH) + "{broken\n" + jsonl(PORTUGUESE)
+    result = run(f"extract - --format jsonl {output}", stdin)
+    found = records(Path("out.jsonl").read_text("utf-8") if output else result.out)
+    assert (result.status, [record["text"] for record in found]) == (1, [ENGLISH, PORTUGUESE])
     assert result.err.startswith("error: standard input, line 2: invalid JSON")
-    Path("out").write_text("earlier")
-    assert run("extract - --output out", stdin).status == 1
-    assert Path("out").read_text() == "earlier"
+
+
+def test_an_input_of_bad_records_alone_spares_the_earlier_output(run):
+    Path("in.jsonl").write_text("{broken\n")
+    Path("out.jsonl").write_text("earlier")
+    assert run("extract in.jsonl --output out.jsonl").status == 1
+    assert [path.read_text() for path in Path().glob("out*")] == ["earlier"]
+
+
+def test_csv_has_the_columns_of_every_input(run):
+    Path("a.csv").write_text("key;words;desk\nA;Ana said it is safe.;café\n", "cp1252")
+    late = [{"words": ENGLISH, "key": "B", "day": 3}, {"words": ENGLISH, "key": "C", "late": 1}]
+    options = "--text-column words --id-column key --encoding cp1252 --output out.CSV"
+    with warnings.catch_warnings():
+        warnings.simplefilter("always")
+        result = run(f"extract a.csv - {options}", "\n".join(map(json.dumps, late + late[1:])))
+    assert (result.status, result.err.count("'late'")) == (0, 1)
+    with open("out.CSV", encoding="utf-8-sig", newline="") as file:
+        rows = [(row["id"], row["desk"], row["day"]) for row in csv.DictReader(file)]
+    assert rows == [("A", "café", ""), ("B", "", "3"), ("C", "", ""), ("C", "", "")]
+
+
+def test_a_folder_becomes_a_report_or_a_brat_folder(run):
+    Path("news").mkdir()
+    Path("news/bridge.txt").write_text(ENGLISH, "utf-8")
+    assert run("extract news --output report.html").status == 0
+    assert "The bridge is safe" in Path("report.html").read_text("utf-8")
+    assert run("extract news --format brat --output labels").status == 0
+    X, [[quotation]] = read_brat("labels")
+    assert (X, quotation.cue_text) == ([ENGLISH], "said")
+    assert "in use" in run("extract news --format brat --output labels").err
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("a.txt b.txt", "b.txt: there is no such file"),
-        (".", "this is a folder"),
+        (". --output out.csv", "would be read as input"),
+        ("a.txt --output out.xlsx", "cannot write .xlsx"),
+        ("a.txt --format brat", "needs --output"),
+        ("a.txt --output out.html --resume", "--resume needs"),
+        ("- --output out.csv --resume", "--resume needs"),
         ("a.txt --language xx", "no bundled model for 'xx'"),
         ("a.txt --model a.txt", "a.txt"),
         ("a.txt --model missing.model", "missing.model"),

@@ -1,0 +1,25 @@
+"""Somewhere to keep compiled kernels. Import it before any module that defines one."""
+
+import atexit
+import shutil
+import tempfile
+import warnings
+
+import numba
+
+
+def _ensure_writable_cache() -> None:
+    """Numba refuses to define a cached kernel if neither the install nor the home is writable."""
+    try:
+        numba.njit(cache=True)(lambda: None)
+    except RuntimeError:
+        # A new, private folder: the cache holds code, which no other user may supply.
+        numba.config.CACHE_DIR = folder = tempfile.mkdtemp(prefix="sklearn-quote-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        warnings.warn(
+            "sklearn_quote compiles anew in each run; set NUMBA_CACHE_DIR to a writable folder",
+            stacklevel=2,
+        )
+
+
+_ensure_writable_cache()

@@ -1,0 +1,111 @@
+"""The formats that extract writes."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from rich.console import Console
+
+from sklearn_quote._quotation import Quotation
+from sklearn_quote.cli._extraction import Result
+from sklearn_quote.cli._inputs import Archive
+from sklearn_quote.cli._streams import open_folder, open_results
+from sklearn_quote.datasets._articles import Article
+from sklearn_quote.datasets._brat_writer import write_brat_article
+from sklearn_quote.datasets._jsonl import format_record
+from sklearn_quote.report._html import write_report
+from sklearn_quote.report._rows import csv_header, csv_rows
+from sklearn_quote.report._terminal import quotation_table
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    CSV = "csv"
+    HTML = "html"
+    BRAT = "brat"
+
+
+_BY_SUFFIX = {
+    ".jsonl": Format.JSONL,
+    ".ndjson": Format.JSONL,
+    ".json": Format.JSONL,
+    ".csv": Format.CSV,
+    ".html": Format.HTML,
+    ".htm": Format.HTML,
+}
+# A table under one of these names would be a file that its program cannot open.
+_UNWRITTEN_SUFFIXES = {".docx", ".gz", ".parquet", ".pdf", ".tsv", ".xls", ".xlsx", ".zip"}
+
+
+class Records(NamedTuple):
+    """A format in which each article's output stands alone, so that a file can be resumed."""
+
+    header: str
+    render: Callable[[Article, list[Quotation]], str]
+
+
+def format_of(output: Path | None) -> Format:
+    """Choose the format that the output's name suggests."""
+    suffix = output.suffix.lower() if output else ""
+    if suffix in _UNWRITTEN_SUFFIXES:
+        raise ValueError(f"{output}: cannot write {suffix} files; use .csv, .jsonl or .html")
+    return _BY_SUFFIX.get(suffix, Format.TABLE)
+
+
+def records_of(output_format: Format, archive: Archive) -> Records | None:
+    """Describe JSON Lines or CSV output for this archive; the other formats give None."""
+    if output_format is Format.CSV:
+        return _csv_records(archive.extra_columns())
+    return Records("", _jsonl_record) if output_format is Format.JSONL else None
+
+
+def write_at_once(
+    results: Iterable[Result], output_format: Format, records: Records | None, output: Path | None
+) -> None:
+    """Write to standard output, or to a file or folder of which a failure leaves nothing."""
+    if output_format is Format.BRAT and output:
+        taken_names: set[str] = set()
+        with open_folder(output) as folder:
+            for article, quotations in results:
+                write_brat_article(folder, article.id, article.text, quotations, taken_names)
+        return
+    with open_results(output) as stream:
+        if records:
+            stream.write(records.header)
+            stream.writelines(records.render(*result) for result in results)
+        elif output_format is Format.HTML:
+            write_report(results, stream)
+        else:
+            _write_tables(results, stream)
+
+
+def _jsonl_record(article: Article, quotations: list[Quotation]) -> str:
+    return format_record(article.id, article.text, quotations, article.extra) + "\n"
+
+
+def _csv_records(columns: list[str]) -> Records:
+    has_warned = False
+
+    def render(article: Article, quotations: list[Quotation]) -> str:
+        nonlocal has_warned
+        if not has_warned and (late := [name for name in article.extra if name not in columns]):
+            has_warned = True
+            warnings.warn(
+                f"the CSV leaves out columns that no input's first article has, such as "
+                f"{late[0]!r} in {article.id}; JSON Lines output keeps them all",
+                stacklevel=2,
+            )
+        return csv_rows(article, quotations, columns)
+
+    return Records(csv_header(columns), render)
+
+
+def _write_tables(results: Iterable[Result], stream: TextIO) -> None:
+    console = Console(file=stream)
+    for position, (article, quotations) in enumerate(results):
+        if position:
+            console.line()
+        console.print(quotation_table(str(article.id), quotations))
