@@ -14,7 +14,8 @@ def _ensure_writable_cache() -> None:
         numba.njit(cache=True)(lambda: None)
     except RuntimeError:
         # A new, private folder: the cache holds code, which no other user may supply.
-        numba.config.CACHE_DIR = folder = tempfile.mkdtemp(prefix="sklearn-quote-")
+        folder = tempfile.mkdtemp(prefix="sklearn-quote-")
+        numba.config.CACHE_DIR = folder  # type: ignore[attr-defined]
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         warnings.warn(
             "sklearn_quote compiles anew in each run; set NUMBA_CACHE_DIR to a writable folder",

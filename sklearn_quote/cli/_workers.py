@@ -63,7 +63,7 @@ def process_pool(extraction: Extraction, jobs: int) -> Iterator[Runner]:
     try:
         # Fork now, before there is a progress thread or a locked output to inherit.
         pool.submit(_predict, []).result()
-        yield partial(run_in_order, partial(pool.submit, _predict), lambda: jobs)
+        yield partial(run_in_order, lambda texts: pool.submit(_predict, texts), lambda: jobs)
     except BrokenExecutor:
         raise OSError("a worker process died; if memory ran out, use fewer --jobs") from None
     finally:
