@@ -1,6 +1,6 @@
 """Who said what in news, and the scikit-learn learners behind it."""
 
-from sklearn_quote import _kernel_cache  # noqa: F401
+from sklearn_quote import _kernel_cache, datasets  # noqa: F401
 from sklearn_quote._model_file import load_model, save_model
 from sklearn_quote._quotation import Quotation
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
