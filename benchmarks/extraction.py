@@ -110,6 +110,7 @@ def training() -> None:
         [corpus, name, *isolated(train, language, settings)]
         for language, corpus in corpora.QUOTATION_CORPORA.items()
         for name, settings in ABLATIONS.items()
+        if (language, name) != ("en", "no margin")  # too many candidates to end in minutes
     )
     print_table(["Corpus", "Training", *MEASURES, "CPU seconds", "Peak GB"], rows)
 

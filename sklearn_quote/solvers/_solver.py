@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from sklearn_quote._samples import Array, ragged
-from sklearn_quote.solvers._kernels import OFF, solve
+from sklearn_quote.solvers._kernels import OFF, solve_all
 
 NO_TRANSITIONS = np.zeros((0, 0))
 
@@ -83,9 +83,9 @@ class CompiledSolver(Solver):
         if layout.shape != shape and (layout.size or all(shape)):
             raise ValueError(f"layout must have the shape {shape}, not {layout.shape}")
         layout = np.ascontiguousarray(layout.reshape(shape))
-        self._check_layout(layout, np.array([0, len(scores)]))
-        states = np.empty(len(scores), dtype=np.int32)
-        solve(self._number(), scores.reshape(-1, 1), NO_TRANSITIONS, layout, states)
+        offsets = np.array([0, len(scores)])
+        self._check_layout(layout, offsets)
+        states = solve_all(self._number(), scores.reshape(-1, 1), NO_TRANSITIONS, layout, offsets)
         return np.flatnonzero(states != OFF)
 
     def _number(self) -> int:

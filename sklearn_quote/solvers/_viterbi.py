@@ -54,7 +54,8 @@ class Viterbi(Solver):
         scores, transitions = self._checked(scores, transitions, labels)
         path = np.empty(len(scores), dtype=np.int32)
         solve(VITERBI, scores, transitions, np.empty((len(scores), 0)), path)
-        if first_barred(path, np.array([0, len(path)]), transitions) is not None:
+        barred = first_barred(path, np.array([0, len(path)]), transitions)
+        if self.allowed is not None and barred is not None:
             raise ValueError("no path takes only allowed transitions")
         return path
 

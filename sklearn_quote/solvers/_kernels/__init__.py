@@ -21,6 +21,28 @@ def solve(kernel: int, scores: Array, transitions: Array, layout: Array, states:
 
     The choice is a number because Numba cannot cache a loop that takes a function.
     """
+    if kernel in (BRANCHING, ROOTED_BRANCHING):
+        states[:] = OFF
+        branch(scores[:, 0], layout[:, 0], layout[:, 1], kernel == ROOTED_BRANCHING, states)
+    else:
+        _solve_flat(kernel, scores, transitions, layout, states)
+
+
+def solve_all(
+    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array
+) -> Array:
+    """Return the states of the best output of every sample."""
+    states = np.empty(len(scores), dtype=np.int32)
+    # Two loops, so that extracting quotations need not wait for branching to compile.
+    loop = _each_tree if kernel in (BRANCHING, ROOTED_BRANCHING) else _each_flat
+    loop(kernel, scores, transitions, layout, offsets, states)
+    return states
+
+
+@njit(cache=True, nogil=True)
+def _solve_flat(
+    kernel: int, scores: Array, transitions: Array, layout: Array, states: Array
+) -> None:
     if len(states) == 0:
         return
     states[:] = OFF
@@ -28,19 +50,23 @@ def solve(kernel: int, scores: Array, transitions: Array, layout: Array, states:
         best_path(scores, transitions, states)
     elif kernel == INTERVALS:
         schedule(scores[:, 0], layout[:, 0], layout[:, 1], states)
-    elif kernel == ENUMERATION:
-        states[np.argmax(scores[:, 0])] = 0
     else:
-        branch(scores[:, 0], layout[:, 0], layout[:, 1], kernel == ROOTED_BRANCHING, states)
+        states[np.argmax(scores[:, 0])] = 0
 
 
 @njit(cache=True, nogil=True)
-def solve_all(
-    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array
-) -> Array:
-    """Return the states of the best output of every sample."""
-    states = np.empty(len(scores), dtype=np.int32)
+def _each_flat(
+    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array, states: Array
+) -> None:
+    for sample in range(len(offsets) - 1):
+        start, end = offsets[sample], offsets[sample + 1]
+        _solve_flat(kernel, scores[start:end], transitions, layout[start:end], states[start:end])
+
+
+@njit(cache=True, nogil=True)
+def _each_tree(
+    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array, states: Array
+) -> None:
     for sample in range(len(offsets) - 1):
         start, end = offsets[sample], offsets[sample + 1]
         solve(kernel, scores[start:end], transitions, layout[start:end], states[start:end])
-    return states
