@@ -26,8 +26,8 @@ from benchmarks.measuring import (
 )
 from benchmarks.training import WARM_UP_SENTENCES, fit_chunker, report_scaling
 from sklearn_quote import ETLCommittee, ETLTagger, MostFrequentLabel, TBLTagger
-from sklearn_quote._samples import split
-from sklearn_quote._table import Table
+from sklearn_quote._core.samples import split
+from sklearn_quote._core.table import Table
 from sklearn_quote.features._induction import rank_values
 from sklearn_quote.metrics import chunk_f1, token_accuracy
 from sklearn_quote.tbl import brill_templates, chunking_templates

@@ -19,7 +19,7 @@ from sklearn_quote import (
     RuleQuoteExtractor,
     load_extractor,
 )
-from sklearn_quote._samples import ragged
+from sklearn_quote._core.samples import ragged
 from sklearn_quote.datasets import read_quotrees
 from sklearn_quote.metrics import quotation_scores
 from sklearn_quote.text import Language, load_language

@@ -12,11 +12,12 @@ import numpy as np
 from sklearn.model_selection import KFold, cross_val_predict
 
 from benchmarks import corpora
+from benchmarks.part_of_speech import learn_grammar
 from sklearn_quote import PerceptronQuoteExtractor, Quotation, StructuredPerceptron, load_extractor
-from sklearn_quote._samples import ragged
+from sklearn_quote._core.samples import ragged
 from sklearn_quote.datasets import read_litbank
 from sklearn_quote.metrics import quotation_f1
-from sklearn_quote.quotes._grammar import Grammar
+from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
 from sklearn_quote.quotes._readings import Reading, gold_readings
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers import Resolver
@@ -31,13 +32,11 @@ RULE_LABELLED_ARTICLES = 400
 LITBANK_FOLDS = 10
 
 
-def learn_resolver(language: str, grammar: Grammar | None) -> Resolver:
+def learn_resolver(language: str, grammar: PartOfSpeechTagger | None) -> Resolver:
     """Learn from bosque-quotes and, for English, from PolNeAR as the rules label it."""
     if language == "pt":
         lessons = lessons_of(*_read("pt", grammar, corpora.quotations("pt", "train")))
     else:
-        from benchmarks.build_models import learn_grammar  # which imports this module
-
         lessons = lessons_of(*_read("pt", learn_grammar("pt"), corpora.quotations("pt", "train")))
         news = corpora.first(RULE_LABELLED_ARTICLES, corpora.quotations(language, "train"))
         lessons += _rule_lessons(*_read(language, grammar, news))
@@ -45,7 +44,7 @@ def learn_resolver(language: str, grammar: Grammar | None) -> Resolver:
 
 
 def _read(
-    language: str, grammar: Grammar | None, samples: corpora.Samples
+    language: str, grammar: PartOfSpeechTagger | None, samples: corpora.Samples
 ) -> tuple[Words, list[Reading]]:
     words = Words(samples[0], load_language(language), grammar)
     return words, gold_readings(words, samples[1])

@@ -7,8 +7,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from sklearn_quote import inspection
+
 PAGE = Path(__file__).with_name("api.md")
-MODULES = ("", ".solvers", ".tbl", ".metrics", ".datasets", ".report")
+MODULES = ("", ".solvers", ".tbl", ".metrics", ".datasets", ".report", ".inspection")
 
 
 def reference() -> str:
@@ -18,6 +20,8 @@ def reference() -> str:
         lines += ["", f"## {module.__name__}"]
         for name in sorted(module.__all__):
             member = getattr(module, name)
+            if suffix == ".report" and name in inspection.__all__:
+                continue
             text = re.sub(r"\n+Examples\n-+\n.*", "", inspect.getdoc(member) or "", flags=re.S)
             lines += ["", f"### {name}", "", "```text", _call(name, member), "", text, "```"]
             if methods := list(_methods(member)):

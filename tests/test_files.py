@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from sklearn_quote._files import atomic_write
+from sklearn_quote._core.files import atomic_write
 
 
 def write(path, data, then_raise=None):
@@ -73,7 +73,7 @@ def test_standard_output_that_is_a_file_is_appended_to(tmp_path):
     log = tmp_path / "log"
     log.write_bytes(b"old ")
     code = (
-        "from sklearn_quote._files import atomic_write\n"
+        "from sklearn_quote._core.files import atomic_write\n"
         "with atomic_write('/dev/stdout') as file: file.write(b'new')"
     )
     with log.open("ab") as stdout:

@@ -16,8 +16,9 @@ from sklearn_quote import (
     load_model,
     save_model,
 )
-from sklearn_quote._storage import decode, encode
 from sklearn_quote.solvers import Viterbi
+from sklearn_quote.storage._decoding import decode
+from sklearn_quote.storage._encoding import encode
 from tests.toy_data import sentences
 
 X, y = sentences([3, 5, 4, 6] * 4)
@@ -69,7 +70,7 @@ def test_a_pipeline_comes_back_whole(path):
 
 def test_plain_values_keep_their_types():
     value = {1: (None, True, 2, 0.5, -np.inf), ("a", "é\ud800"): [{"tuple": []}]}
-    assert repr(decode(json.loads(json.dumps(encode(value, []))), [])) == repr(value)
+    assert repr(decode(json.loads(json.dumps(encode(value)[0])), [])) == repr(value)
 
 
 def test_the_same_model_gives_the_same_bytes_on_another_day(path, tmp_path, monkeypatch):
@@ -141,13 +142,13 @@ def test_an_archive_of_another_kind_is_refused(path, manifest):
 
 
 def test_a_newer_file_asks_for_an_upgrade(path):
-    edit_manifest(path, '"version": 1', '"version": 99')
+    edit_manifest(path, '"version": 2', '"version": 99')
     with pytest.raises(ValueError, match=r"version 99.*upgrade"):
         load_model(path)
 
 
 def test_an_unknown_class_is_named(path):
-    edit_manifest(path, '"TokenFeatures"', '"Mystery"')
+    edit_manifest(path, '"token_features"', '"Mystery"')
     with pytest.raises(ValueError, match="'Mystery', which this release does not know"):
         load_model(path)
 

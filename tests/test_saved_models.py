@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from sklearn_quote import load_model
-from sklearn_quote._model_file import VERSION
+from sklearn_quote.storage._model_file import VERSION
 
 FOLDER = Path(__file__).with_name("model_files")
 

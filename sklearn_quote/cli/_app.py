@@ -1,15 +1,14 @@
 """The commands under one name, and what becomes of their errors and warnings."""
 
-import gc
 import sys
 import warnings
 from collections.abc import Sequence
 
 import typer
 
+from sklearn_quote._core.messages import tell
 from sklearn_quote.cli._evaluate import evaluate
 from sklearn_quote.cli._extract import extract
-from sklearn_quote.cli._streams import tell
 from sklearn_quote.cli._topics import topics
 from sklearn_quote.cli._train import train
 
@@ -32,8 +31,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments : sequence of str, optional
         What follows the program's name. By default, the arguments of this process.
     """
-    if arguments is None:
-        gc.freeze()  # Searching the imported libraries for garbage takes a tenth of a short run.
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
         try:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sklearn_quote._quotation import Quotation
+from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.datasets import read_brat, read_jsonl
 from sklearn_quote.datasets._lines import name_of
 

@@ -6,14 +6,15 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from sklearn_quote._quotation import Quotation
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.cli._corpus import CorpusArgument, read_corpus
-from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption
+from sklearn_quote.cli._options import LanguageOption, ModelOption
 from sklearn_quote.cli._streams import open_results
-from sklearn_quote.datasets._articles import Article
+from sklearn_quote.datasets.articles._articles import Article
+from sklearn_quote.inspection._errors import quotation_errors
 from sklearn_quote.metrics import calibration_error, quotation_scores, speaker_accuracy
 from sklearn_quote.metrics._details import speaker_verdicts
-from sklearn_quote.report._errors import quotation_errors
 from sklearn_quote.report._findings import mistake_table
 from sklearn_quote.report._terminal import score_table
 

@@ -10,10 +10,12 @@ from typing import Annotated
 
 import typer
 
-from sklearn_quote._files import _is_stream
-from sklearn_quote._quotation import Quotation
-from sklearn_quote.cli._cluster import dask_cluster
-from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption, Result
+from sklearn_quote._core.files import _is_stream
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.batch._cluster import dask_cluster
+from sklearn_quote.batch._extraction import Extraction, Result
+from sklearn_quote.batch._resuming import fingerprint, open_partial
+from sklearn_quote.batch._workers import Runner, process_pool
 from sklearn_quote.cli._formats import Format, format_of, records_of, write_at_once
 from sklearn_quote.cli._inputs import (
     Archive,
@@ -23,9 +25,8 @@ from sklearn_quote.cli._inputs import (
     TextColumnOption,
     can_reread,
 )
-from sklearn_quote.cli._partial import fingerprint, open_partial
+from sklearn_quote.cli._options import LanguageOption, ModelOption
 from sklearn_quote.cli._streams import check_output, with_progress
-from sklearn_quote.cli._workers import Runner, process_pool
 from sklearn_quote.quotes._bundled import FOLDER as BUNDLED_MODELS
 
 

@@ -8,13 +8,13 @@ from typing import NamedTuple, TextIO
 
 from rich.console import Console
 
-from sklearn_quote._quotation import Quotation
-from sklearn_quote.cli._extraction import Result
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.batch._extraction import Result
 from sklearn_quote.cli._inputs import Archive
 from sklearn_quote.cli._streams import open_folder, open_results
-from sklearn_quote.datasets._articles import Article
-from sklearn_quote.datasets._brat_writer import write_brat_article
 from sklearn_quote.datasets._jsonl import format_record
+from sklearn_quote.datasets.articles._articles import Article
+from sklearn_quote.datasets.corpora._brat_writer import write_brat_article
 from sklearn_quote.report._html import write_report
 from sklearn_quote.report._rows import csv_header, csv_rows
 from sklearn_quote.report._terminal import quotation_table

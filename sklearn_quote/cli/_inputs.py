@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from sklearn_quote.cli._streams import tell
-from sklearn_quote.datasets._articles import Article, read_articles
+from sklearn_quote._core.messages import tell
 from sklearn_quote.datasets._lines import STANDARD_INPUT
+from sklearn_quote.datasets.articles._articles import Article, read_articles
 
 InputsArgument = Annotated[
     list[str],

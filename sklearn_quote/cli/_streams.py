@@ -9,15 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO, TypeVar
 
-from sklearn_quote._files import FilePath, atomic_write
-from sklearn_quote.report._terminal import one_line
+from sklearn_quote._core.files import FilePath, atomic_write
 
 Step = TypeVar("Step")
-
-
-def tell(message: str) -> None:
-    """Print one line on standard error."""
-    print(one_line(message), file=sys.stderr)
 
 
 def check_output(output: Path, inputs: Iterable[FilePath | None], is_folder: bool = False) -> None:

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from sklearn_quote.cli._extraction import Extraction, LanguageOption, ModelOption
+from sklearn_quote.archive._topics import quoted_by_topic
+from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.cli._inputs import (
     Archive,
     EncodingOption,
@@ -14,10 +15,10 @@ from sklearn_quote.cli._inputs import (
     InputsArgument,
     TextColumnOption,
 )
+from sklearn_quote.cli._options import LanguageOption, ModelOption
 from sklearn_quote.cli._streams import open_results
 from sklearn_quote.datasets._jsonl import json_line
 from sklearn_quote.report._findings import topic_table
-from sklearn_quote.report._topics import quoted_by_topic
 
 
 class TopicFormat(StrEnum):

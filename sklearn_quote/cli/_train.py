@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-import sklearn_quote
+from sklearn_quote._core.messages import tell
 from sklearn_quote.cli._corpus import CorpusArgument, read_corpus
-from sklearn_quote.cli._streams import check_output, tell
+from sklearn_quote.cli._streams import check_output
 from sklearn_quote.datasets._lines import bad_line, read_lines
 from sklearn_quote.text import recognise_language
 
@@ -40,19 +40,24 @@ def train(
     ] = None,
 ) -> None:
     """Train a model on articles whose quotations are labelled."""
+    # Imported here, so that other commands can start without scikit-learn.
+    from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
+    from sklearn_quote.quotes.etl._extractor import ETLQuoteExtractor
+    from sklearn_quote.storage._model_file import save_model
+
     check_output(output, [corpus, speech_verbs])
     verbs = _read_speech_verbs(speech_verbs) if speech_verbs else None
     X, y = read_corpus(corpus)
     language = language.lower() if language else _commonest_language(X)
     tell(f"Training for language {language}; articles: {len(X)}, quotations: {sum(map(len, y))}.")
     extractors = {
-        Learner.PERCEPTRON: sklearn_quote.PerceptronQuoteExtractor,
-        Learner.ETL: sklearn_quote.ETLQuoteExtractor,
+        Learner.PERCEPTRON: PerceptronQuoteExtractor,
+        Learner.ETL: ETLQuoteExtractor,
     }
     extractor = extractors[learner](
         language=language, speech_verbs=verbs, random_state=0, verbose=sys.stderr.isatty()
     )
-    sklearn_quote.save_model(extractor.fit(X, y), output)
+    save_model(extractor.fit(X, y), output)
     tell(f"Saved the model as {output}")
 
 

@@ -8,7 +8,7 @@ from itertools import chain
 from statistics import multimode
 from typing import IO, Any
 
-from sklearn_quote._quotation import MAX_CHARACTERS
+from sklearn_quote._core.quotation import MAX_CHARACTERS
 
 # Room for the longest article in JSON, which may spend 12 characters on one.
 MAX_LINE = 13 * MAX_CHARACTERS

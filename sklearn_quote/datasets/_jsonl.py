@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from sklearn_quote._files import FilePath
-from sklearn_quote._quotation import MAX_CHARACTERS, ROLES, Quotation, check_spans, text_of
+from sklearn_quote._core.files import FilePath
+from sklearn_quote._core.quotation import MAX_CHARACTERS, ROLES, Quotation, check_spans, text_of
 from sklearn_quote.datasets._decoding import TOO_LONG
 from sklearn_quote.datasets._lines import blame_line, read_lines
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import IO, Any, TypeVar
 
-from sklearn_quote._files import FilePath
+from sklearn_quote._core.files import FilePath
 from sklearn_quote.datasets._decoding import check_decoded, decode_lines
 
 STANDARD_INPUT = "-"

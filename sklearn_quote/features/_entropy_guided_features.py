@@ -8,11 +8,10 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._parameters import check_number
-from sklearn_quote._samples import Array, as_samples
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Table
+from sklearn_quote._core.base import RaggedEstimator
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.samples import Array, as_samples
+from sklearn_quote._core.table import Column, Table
 from sklearn_quote.features._induction import best_templates, entropy_tree, induce_paths
 from sklearn_quote.solvers import Solver, Viterbi
 from sklearn_quote.solvers._problems import Problems
@@ -21,7 +20,6 @@ MAX_COLUMNS = 300
 BINS = 8
 
 
-@storable
 class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=None):
     """Add conjunctions of the given features, chosen by a decision tree.
 

@@ -8,15 +8,12 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 
-from sklearn_quote._samples import Array
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Column
+from sklearn_quote._core.samples import Array
+from sklearn_quote._core.table import Column
 
 # Rarer values share one rank: a tree would otherwise split on words that it saw once.
 COMMONEST_VALUES = 200
 Name = TypeVar("Name")
-
-storable(DecisionTreeClassifier)
 
 
 def entropy_tree() -> DecisionTreeClassifier:

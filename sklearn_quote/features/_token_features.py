@@ -6,15 +6,13 @@ from typing import Any, Self
 
 from sklearn.base import TransformerMixin
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._parameters import check_number
-from sklearn_quote._samples import as_samples
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Table, Template
+from sklearn_quote._core.base import RaggedEstimator
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.samples import as_samples
+from sklearn_quote._core.table import Table, Template
 from sklearn_quote.solvers._solver import refuse_rows
 
 
-@storable
 class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=None):
     """Add the word in lower case, its shape, its affixes and its neighbours to each token.
 

@@ -7,10 +7,9 @@ from typing import Any, Self
 import numpy as np
 from joblib import effective_n_jobs
 
-from sklearn_quote._parameters import check_number
-from sklearn_quote._progress import progress
-from sklearn_quote._samples import Array, ragged, split
-from sklearn_quote._storage import storable
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.progress import progress
+from sklearn_quote._core.samples import Array, ragged, split
 from sklearn_quote.linear._crf_kernels import forward_backward, potentials_of
 from sklearn_quote.linear._crf_objective import Objective
 from sklearn_quote.linear._learner import Examples, LinearLearner
@@ -21,7 +20,6 @@ PERIOD = 5  # how many steps back the objective is compared with
 CURVATURE_POWER = 0.7
 
 
-@storable
 class ChainCRF(LinearLearner):
     """A linear-chain conditional random field, with L1 and L2 penalties.
 

@@ -1,10 +1,10 @@
 """Forward-backward over a chain, and the sums that turn its marginals into a gradient."""
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._lanes import LANES, add, load, multiply, spread, store
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.lanes import LANES, add, load, multiply, spread, store
+from sklearn_quote._core.samples import Array
 from sklearn_quote.linear._rows import Rows, score_rows
 
 # A potential is at least this far above 0, as a logarithm, so that no position's sum underflows.
@@ -19,7 +19,7 @@ def potentials_of(transitions: Array) -> tuple[Array, Array, float]:
     return padded, padded.T.copy(), shift
 
 
-@njit(cache=True, nogil=True, inline="always")
+@jit(inline="always")
 def _times(
     vectors: Array, row: int, matrix: Array, n_labels: int, out: Array, out_row: int
 ) -> None:
@@ -32,7 +32,7 @@ def _times(
         store(out, out_row * out.shape[1] + label, lanes)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def forward_backward(
     scores: Array, onward: Array, backward: Array, shift: float, weight: float, pairs: Array
 ) -> float:
@@ -90,7 +90,7 @@ def forward_backward(
     return log_partition + np.log(total)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def expect(
     rows: Rows,
     slots: Array,
@@ -122,7 +122,7 @@ def expect(
     return loss, pairs
 
 
-@njit(cache=True, nogil=True)
+@jit
 def collect(
     columns: Rows, start: int, end: int, slots: Array, residuals: Array, pairs: Array, out: Array
 ) -> None:
@@ -138,7 +138,7 @@ def collect(
             done += 1
 
 
-@njit(cache=True, nogil=True)
+@jit
 def transpose(rows: Rows, n_features: int) -> Rows:
     """List the rows of each feature."""
     offsets = np.zeros(n_features + 2, dtype=np.int64)
@@ -155,7 +155,7 @@ def transpose(rows: Rows, n_features: int) -> Rows:
     return Rows(offsets[:-1], members, values)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def observed_mass(rows: Rows, gold: Array, row_weights: Array, mass: Array) -> None:
     """Add each feature's squared value to `mass`, features by labels, at the gold label."""
     for row in range(len(gold)):

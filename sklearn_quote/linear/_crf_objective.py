@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array, owners
+from sklearn_quote._core.samples import Array, owners
 from sklearn_quote.linear._crf_kernels import (
     collect,
     expect,

@@ -6,15 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from sklearn_quote._samples import Array, offsets_of
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Table
-from sklearn_quote._table.hashing import build_slots, factorize, find, hash_packed, pack, unpack
-from sklearn_quote._table.items import NAMES_PER_BLOCK
+from sklearn_quote._core.samples import Array, offsets_of
+from sklearn_quote._core.table import Table
+from sklearn_quote._core.table.hashing import (
+    build_slots,
+    factorize,
+    find,
+    hash_packed,
+    pack,
+    unpack,
+)
+from sklearn_quote._core.table.items import NAMES_PER_BLOCK
 from sklearn_quote.linear._rows import Rows, gather_rows
 
 
-@storable
 @dataclass(frozen=True, eq=False)
 class FeatureIndex:
     """The names of a model's features, packed as bytes, with a hash table over their keys."""

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._samples import Array, as_samples, check_weights, owners, ragged, split
-from sklearn_quote._table import Table
+from sklearn_quote._core.base import RaggedEstimator
+from sklearn_quote._core.samples import Array, as_samples, check_weights, owners, ragged, split
+from sklearn_quote._core.table import Table
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.solvers import Solver, Viterbi
 from sklearn_quote.solvers._kernels import OFF

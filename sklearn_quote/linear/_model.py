@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array, check_classes
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Table
-from sklearn_quote._table.hashing import pack
+from sklearn_quote._core.samples import Array, check_classes
+from sklearn_quote._core.table import Table
+from sklearn_quote._core.table.hashing import pack
 from sklearn_quote.linear._feature_index import FeatureIndex
 from sklearn_quote.linear._rows import blank_weights, score_rows
 from sklearn_quote.solvers import Solver
@@ -19,7 +18,6 @@ from sklearn_quote.solvers._transitions import first_barred
 ROWS_PER_BLOCK = 20_000  # few enough that their features stay in the processor's cache
 
 
-@storable
 @dataclass(frozen=True, eq=False)
 class LinearModel:
     """A weight per feature and class, and per pair of neighbouring classes if it is a chain."""

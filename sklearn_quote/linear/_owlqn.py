@@ -8,9 +8,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
 
 MEMORY = 6
 MAX_HALVINGS = 25
@@ -70,7 +70,7 @@ def _direction(slope: Array, history: deque[tuple[Array, Array, float]], scale: 
     return direction
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@jit(fastmath={"reassoc"})
 def _dot(first: Array, second: Array) -> float:
     """Sum in double precision, and in an order that no library's threads can change."""
     total = 0.0
@@ -79,13 +79,13 @@ def _dot(first: Array, second: Array) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _add(target: Array, factor: float, source: Array) -> None:
     for place in range(len(target)):
         target[place] += np.float32(factor) * source[place]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _pseudo_gradient(x: Array, gradient: Array, c1: float) -> Array:
     """The slope with the L1 penalty; at 0, that of the side which goes down, if one does."""
     slope = np.empty_like(gradient)
@@ -96,7 +96,7 @@ def _pseudo_gradient(x: Array, gradient: Array, c1: float) -> Array:
     return slope
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _move(x: Array, step: float, direction: Array, slope: Array, keep_orthant: bool) -> Array:
     """Take a step. Under an L1 penalty no weight crosses 0, or leaves it uphill."""
     moved = np.empty_like(x)

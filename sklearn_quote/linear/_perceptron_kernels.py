@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
 from sklearn_quote.linear._rows import Rows, score_rows
 from sklearn_quote.solvers._kernels import OFF, solve
 
@@ -41,7 +41,7 @@ class Weights(NamedTuple):
     scratch: Array
 
 
-@njit(cache=True, nogil=True)
+@jit
 def augmented_scores(rows: Rows, lessons: Lessons, weights: Weights, sample: int) -> Array:
     """Score a sample's parts, and add the loss that choosing each would bring."""
     start, end = lessons.offsets[sample], lessons.offsets[sample + 1]
@@ -54,7 +54,7 @@ def augmented_scores(rows: Rows, lessons: Lessons, weights: Weights, sample: int
     return scores
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _move_rows(
     rows: Rows, weights: Weights, target: Array, start: int, gold: Array, states: Array, step: float
 ) -> float:
@@ -80,7 +80,7 @@ def _move_rows(
     return growth
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _transition_difference(weights: Weights, gold: Array, states: Array) -> Array:
     difference = np.zeros_like(weights.transitions)
     if len(difference):
@@ -93,7 +93,7 @@ def _transition_difference(weights: Weights, gold: Array, states: Array) -> Arra
     return difference
 
 
-@njit(cache=True, nogil=True)
+@jit
 def update(
     rows: Rows, lessons: Lessons, weights: Weights, sample: int, scores: Array, states: Array
 ) -> bool:
@@ -127,7 +127,7 @@ def update(
     return True
 
 
-@njit(cache=True, nogil=True)
+@jit
 def learn(kernel: int, rows: Rows, lessons: Lessons, weights: Weights, samples: Array) -> int:
     """Learn from each of `samples` in turn with a compiled solver; count the mistakes."""
     mistakes = 0

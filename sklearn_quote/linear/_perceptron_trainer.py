@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sklearn_quote._samples import Array
-from sklearn_quote._storage import storable
-from sklearn_quote._table.hashing import pack
+from sklearn_quote._core.samples import Array
+from sklearn_quote._core.table.hashing import pack
 from sklearn_quote.linear._feature_index import FeatureIndex, TrainingFeatures
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._perceptron_kernels import (
@@ -23,7 +22,6 @@ from sklearn_quote.solvers import Solver
 WORK_PER_CALL = 100_000_000
 
 
-@storable
 @dataclass(frozen=True, eq=False)
 class Progress:
     """Where training stands: the average weights, and the last ones, from which it can go on."""

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._lanes import LANES, add, load, multiply, spread, store
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.lanes import LANES, add, load, multiply, spread, store
+from sklearn_quote._core.samples import Array
 
 # Labels are scored this many at a time, which reads a little past a feature's own weights.
 BLOCK = 3 * LANES
@@ -20,7 +20,7 @@ class Rows(NamedTuple):
     values: Array
 
 
-@njit(cache=True, nogil=True)
+@jit
 def gather_rows(
     item_offsets: Array, item_codes: Array, item_features: Array, item_values: Array, made: Array
 ) -> Rows:
@@ -53,7 +53,7 @@ def blank_weights(n_features: int, n_labels: int) -> Array:
     return np.zeros((1 + n_features + BLOCK, n_labels), dtype=np.float32)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def score_rows(rows: Rows, start: int, end: int, slots: Array, weights: Array) -> Array:
     """Score each label of the rows from `start` to `end`.
 

@@ -6,10 +6,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
-from sklearn_quote._parameters import check_choice, check_number
-from sklearn_quote._progress import progress
-from sklearn_quote._samples import Array, split
-from sklearn_quote._storage import storable
+from sklearn_quote._core.parameters import check_choice, check_number
+from sklearn_quote._core.progress import progress
+from sklearn_quote._core.samples import Array, split
 from sklearn_quote.linear._feature_index import TrainingFeatures
 from sklearn_quote.linear._learner import Examples, LinearLearner
 from sklearn_quote.linear._model import LinearModel
@@ -19,7 +18,6 @@ from sklearn_quote.linear._rows import Rows
 from sklearn_quote.solvers import Solver, Viterbi
 
 
-@storable
 class StructuredPerceptron(LinearLearner):
     """A large-margin structured perceptron with a pluggable argmax solver.
 

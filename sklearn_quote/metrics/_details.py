@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._quotation import Quotation, check_articles, check_quotations
+from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
 from sklearn_quote.metrics._matching import match_article
 
 

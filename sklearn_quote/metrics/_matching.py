@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sklearn_quote._quotation import ROLES, Quotation
+from sklearn_quote._core.quotation import ROLES, Quotation
 
 MEASURES = ("whole", "content", "direct", *(f"{role}_words" for role in ROLES))
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sklearn_quote._quotation import check_articles, check_quotations
-from sklearn_quote._samples import check_weights
+from sklearn_quote._core.quotation import check_articles, check_quotations
+from sklearn_quote._core.samples import check_weights
 from sklearn_quote.metrics._matching import MEASURES, Counts, count_article
 
 _METRICS = ("precision", "recall", "f1")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sklearn_quote._samples import as_samples, check_weights
+from sklearn_quote._core.samples import as_samples, check_weights
 
 
 def token_accuracy(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:

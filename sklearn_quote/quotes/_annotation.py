@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._quotation import Quotation, check_articles
-from sklearn_quote._samples import Array
+from sklearn_quote._core.quotation import Quotation, check_articles
+from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._extractor import QuoteExtractor
 
 

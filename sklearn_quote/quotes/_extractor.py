@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._parameters import check_number
-from sklearn_quote._quotation import Quotation, check_articles
-from sklearn_quote._samples import Array, as_samples, ragged
-from sklearn_quote._storage import storable
+from sklearn_quote._core.base import RaggedEstimator
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.quotation import Quotation, check_articles
+from sklearn_quote._core.samples import Array, as_samples, ragged
 from sklearn_quote.metrics import quotation_f1
 from sklearn_quote.quotes._found import FoundQuotations
 from sklearn_quote.quotes._readings import Reading, to_quotations
@@ -17,8 +16,6 @@ from sklearn_quote.text import Language, load_language
 
 # Large enough to spread NumPy's overhead, and small enough to stay in the processor's cache.
 CHARACTERS_PER_BATCH = 200_000
-
-storable(Language)
 
 
 class QuoteExtractor(RaggedEstimator):

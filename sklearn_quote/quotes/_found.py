@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sklearn_quote._quotation import Quotation
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.quotes._markup import article_html, notebook_html
 
 
 class FoundQuotations(list[Quotation]):
@@ -20,7 +21,4 @@ class FoundQuotations(list[Quotation]):
         return list, (list(self),)
 
     def _repr_html_(self) -> str:
-        # The one import that points up the layers, and only a notebook reaches it.
-        from sklearn_quote.report import highlight
-
-        return highlight([self._text], [self], ids=[None])._repr_html_()
+        return notebook_html(article_html(None, self._text, self, {}))

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import product
 
-from sklearn_quote._quotation import Quotation
+from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.metrics._details import matches
 from sklearn_quote.quotes._extractor import QuoteExtractor
 

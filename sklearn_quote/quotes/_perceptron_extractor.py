@@ -8,22 +8,21 @@ from sklearn.base import clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._progress import progress
-from sklearn_quote._quotation import check_articles, check_quotations
-from sklearn_quote._storage import storable
+from sklearn_quote._core.progress import progress
+from sklearn_quote._core.quotation import check_articles, check_quotations
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
-from sklearn_quote.quotes._bundled import bundled_grammar, bundled_resolver
-from sklearn_quote.quotes._candidates import Candidates
-from sklearn_quote.quotes._chooser import Chooser, thorough
-from sklearn_quote.quotes._cues import cue_table
+from sklearn_quote.quotes._cue_features import cue_table
 from sklearn_quote.quotes._extractor import QuoteExtractor
-from sklearn_quote.quotes._grammar import Grammar
-from sklearn_quote.quotes._proposer import Proposer
-from sklearn_quote.quotes._proposer_lessons import ProposerLessons
+from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
+from sklearn_quote.quotes._pretrained import bundled_grammar, bundled_resolver
 from sklearn_quote.quotes._readings import Reading, gold_readings
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers import Resolver
+from sklearn_quote.quotes.stages._candidates import Candidates
+from sklearn_quote.quotes.stages._proposer import Proposer
+from sklearn_quote.quotes.stages._proposer_training_set import ProposerLessons
+from sklearn_quote.quotes.stages._selector import Chooser, thorough
 from sklearn_quote.text import Language
 
 FOLDS = 4
@@ -34,7 +33,6 @@ MIN_SPEAKERS_TO_LEARN = 100
 SMALL_CORPUS, MARGIN_FOR_SMALL_CORPORA = 5000, 200
 
 
-@storable
 class PerceptronQuoteExtractor(QuoteExtractor):
     """Find quotations and their authors with a large-margin structured perceptron.
 
@@ -78,7 +76,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         "features": partial(EntropyGuidedFeatures, max_templates=100, max_rows=200_000),
     }
     language_: Language
-    grammar_: Grammar | None
+    grammar_: PartOfSpeechTagger | None
     proposer_: Proposer | None
     chooser_: Chooser | None
     resolver_: Resolver
@@ -107,7 +105,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         code = self._load_language().code
         return self._fit(X, y, bundled_grammar(code), bundled_resolver(code))
 
-    def _fit(self, X: Any, y: Any, grammar: Grammar | None, resolver: Resolver) -> Self:
+    def _fit(self, X: Any, y: Any, grammar: PartOfSpeechTagger | None, resolver: Resolver) -> Self:
         texts, language = check_articles(X), self._load_language()
         y = check_quotations(texts, y)
         words = Words(texts, language, grammar)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sklearn_quote._quotation import ROLES, Quotation, Spans, text_of
-from sklearn_quote._samples import split
+from sklearn_quote._core.quotation import ROLES, Quotation, Spans, text_of
+from sklearn_quote._core.samples import split
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.text import load_language
 

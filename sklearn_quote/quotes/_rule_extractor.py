@@ -2,16 +2,14 @@
 
 from typing import Any, Self
 
-from sklearn_quote._parameters import check_number
-from sklearn_quote._quotation import check_articles, check_quotations
-from sklearn_quote._storage import storable
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.quotation import check_articles, check_quotations
 from sklearn_quote.quotes._group_confidence import GroupConfidenceExtractor
 from sklearn_quote.quotes._readings import Reading
 from sklearn_quote.quotes._rules import Rules
 from sklearn_quote.quotes._words import Words
 
 
-@storable
 class RuleQuoteExtractor(GroupConfidenceExtractor):
     """Find quotations by rules on marks, speech verbs and punctuation: the baseline.
 

@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from sklearn_quote._samples import Array, offsets_of, owners, ranges
-from sklearn_quote._table import Column, Vocabulary
-from sklearn_quote._table.table import neighbours
+from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
+from sklearn_quote._core.table import Column, Vocabulary
+from sklearn_quote._core.table.table import neighbours
 from sklearn_quote.features._token_features import shape_of
-from sklearn_quote.quotes._grammar import Grammar
+from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
 from sklearn_quote.text import Language, analyse
 
 _SYMBOLS = ' “”,.:;?!—()"…*'
@@ -38,7 +38,9 @@ class Runs:
 class Words:
     """The words of several articles, numbered from 0 across all of them."""
 
-    def __init__(self, texts: Sequence[str], language: Language, grammar: Grammar | None) -> None:
+    def __init__(
+        self, texts: Sequence[str], language: Language, grammar: PartOfSpeechTagger | None
+    ) -> None:
         documents = [analyse(text, language) for text in texts]
         self.texts, self.language = texts, language
         self.results: dict[object, Any] = {}

@@ -8,10 +8,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from sklearn_quote._quotation import Quotation
-from sklearn_quote.report._errors import Mistake
-from sklearn_quote.report._terminal import one_line
-from sklearn_quote.report._topics import Topic
+from sklearn_quote._core.messages import one_line
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.archive._topics import Topic
+from sklearn_quote.inspection._errors import Mistake
 
 _SPEAKERS_SHOWN = 5
 

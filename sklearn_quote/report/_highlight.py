@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from io import StringIO
 from typing import Any
 
-from sklearn_quote._files import FilePath, atomic_write
-from sklearn_quote._quotation import Quotation, check_articles, check_quotations
-from sklearn_quote._samples import as_samples
-from sklearn_quote.datasets._articles import Article
-from sklearn_quote.report._html import asset, write_report
-from sklearn_quote.report._markup import LEGEND, article_html, counted
+from sklearn_quote._core.files import FilePath, atomic_write
+from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
+from sklearn_quote._core.samples import as_samples
+from sklearn_quote.datasets.articles._articles import Article
+from sklearn_quote.quotes._markup import article_html, counted, notebook_html
+from sklearn_quote.report._html import write_report
 
 # A notebook stores what it shows, so a whole archive would bloat its file.
 NOTEBOOK_ARTICLES = 50
@@ -40,8 +40,7 @@ class Highlighted:
         ]
         if left_out := len(self._results) - len(parts):
             parts.append(f"<p>{counted(left_out, 'more article')}: save(path) writes them all.</p>")
-        style = f"<style>{asset('marks.css')}</style>"
-        return f'<div class="sklearn-quote">{style}{LEGEND}{"".join(parts)}</div>'
+        return notebook_html("".join(parts))
 
 
 def highlight(X: Any, y: Any, ids: Any = None) -> Highlighted:

@@ -6,9 +6,17 @@ from importlib.resources import files
 from string import Template
 from typing import TextIO
 
-from sklearn_quote._quotation import Quotation
-from sklearn_quote.datasets._articles import Article
-from sklearn_quote.report._markup import LEGEND, UNNAMED, article_html, counted, escape, speaker_of
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.datasets.articles._articles import Article
+from sklearn_quote.quotes._markup import (
+    LEGEND,
+    UNNAMED,
+    article_html,
+    counted,
+    escape,
+    marks_style,
+    speaker_of,
+)
 
 MOST_QUOTED = 15
 
@@ -31,7 +39,7 @@ def write_report(results: Iterable[tuple[Article, Sequence[Quotation]]], stream:
     before, after = asset("report.html").split("$articles")
     stream.write(
         Template(before).substitute(
-            style=asset("marks.css") + asset("report.css"),
+            style=marks_style() + asset("report.css"),
             legend=LEGEND,
             count=f"{counted(total, 'quotation')} in {counted(len(articles), 'article')}",
             speaker_options=_speaker_options(quotations_by_speaker),

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sklearn_quote._quotation import ROLES, Quotation
-from sklearn_quote._samples import as_samples, check_ids
-from sklearn_quote.datasets._articles import Article
+from sklearn_quote._core.quotation import ROLES, Quotation
+from sklearn_quote._core.samples import as_samples, check_ids
+from sklearn_quote.datasets.articles._articles import Article
 
 if TYPE_CHECKING:
     import pandas as pd

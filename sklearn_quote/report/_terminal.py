@@ -1,6 +1,5 @@
 """Tables for a terminal, in which users' text is shown and never obeyed."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,21 +9,11 @@ from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
-from sklearn_quote._quotation import Quotation
+from sklearn_quote._core.messages import one_line
+from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.metrics._quotations import Scores
 
-# Control codes, overrides of the writing direction, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BORDERS_AND_PADDING = 13  # of four columns
-
-
-def one_line(text: str) -> str:
-    r"""Put `text` on one line, and spell out the characters that would steer a terminal.
-
-    >>> print(one_line("red\x1b[31m\n  alert"))
-    red\x1b[31m alert
-    """
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], " ".join(text.split()))
 
 
 def quotation_table(title: str, quotations: Sequence[Quotation]) -> RenderableType:

@@ -4,13 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array
-from sklearn_quote._storage import storable
+from sklearn_quote._core.samples import Array
 from sklearn_quote.solvers._kernels import ENUMERATION
 from sklearn_quote.solvers._solver import CompiledSolver
 
 
-@storable
 class Enumeration(CompiledSolver):
     """Choose the one candidate with the highest score; a tie goes to the earliest.
 

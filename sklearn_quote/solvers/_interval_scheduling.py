@@ -4,13 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array
-from sklearn_quote._storage import storable
+from sklearn_quote._core.samples import Array
 from sklearn_quote.solvers._kernels import INTERVALS, OFF
 from sklearn_quote.solvers._solver import CompiledSolver, refuse_rows
 
 
-@storable
 class IntervalScheduling(CompiledSolver):
     """Choose the intervals of highest total score among which no two overlap.
 

@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array, as_samples
-from sklearn_quote._storage import storable
+from sklearn_quote._core.samples import Array, as_samples
 from sklearn_quote.solvers._kernels import BRANCHING, ROOTED_BRANCHING
 from sklearn_quote.solvers._solver import CompiledSolver, checked_scores, refuse_rows
 
 
-@storable
 class MaximumBranching(CompiledSolver):
     """Choose each token's head so that the arcs form the tree with the highest total score.
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from sklearn_quote._samples import Array, ragged
+from sklearn_quote._core.samples import Array, ragged
 from sklearn_quote.solvers._kernels import OFF, solve_all
 
 NO_TRANSITIONS = np.zeros((0, 0))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.samples import Array
 
 
 def barriers(allowed: Any, labels: Sequence[Any] | Array) -> Array:

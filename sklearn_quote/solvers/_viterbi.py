@@ -6,15 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array, as_samples, ragged
-from sklearn_quote._storage import storable
+from sklearn_quote._core.samples import Array, as_samples, ragged
 from sklearn_quote.solvers._kernels import VITERBI, solve
 from sklearn_quote.solvers._kernels.paths import best_paths
 from sklearn_quote.solvers._solver import Solver, checked_scores
 from sklearn_quote.solvers._transitions import barriers, first_barred
 
 
-@storable
 class Viterbi(Solver):
     """Give each token a label, scoring each pair of neighbouring labels too.
 

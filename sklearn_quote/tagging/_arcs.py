@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from sklearn_quote._samples import Array, offsets_of, owners, ranges
-from sklearn_quote._table import Column, Table, templates
-from sklearn_quote._table.table import neighbours
+from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
+from sklearn_quote._core.table import Column, Table, templates
+from sklearn_quote._core.table.table import neighbours
 
 ROOT = -1
 # A head is the root or lies within this many tokens, so time is linear in a sentence's length.

@@ -8,10 +8,9 @@ from sklearn.base import clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._samples import Array, as_samples, check_same_length, ragged, split
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Table
+from sklearn_quote._core.base import RaggedEstimator
+from sklearn_quote._core.samples import Array, as_samples, check_same_length, ragged, split
+from sklearn_quote._core.table import Table
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.metrics import token_accuracy
@@ -22,7 +21,6 @@ from sklearn_quote.tagging._arcs import ROOT, Sentences
 from sklearn_quote.tagging._parser_model import ParserModel, relation_table
 
 
-@storable
 class DependencyParser(RaggedEstimator):
     """Find each word's head, and its relation, with the structured perceptron.
 

@@ -1,11 +1,11 @@
 """Features of arcs that come from a first, rough parse: siblings, children and crossings."""
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
-from sklearn_quote._table import Column
-from sklearn_quote._table.table import neighbours
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
+from sklearn_quote._core.table import Column
+from sklearn_quote._core.table.table import neighbours
 from sklearn_quote.tagging._arcs import ROOT, Arcs
 
 NOBODY = -1
@@ -54,7 +54,7 @@ def add_context(arcs: Arcs, parse: Array) -> None:
     }
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _families(parse: Array, is_word: Array) -> Array:
     """For each token: its first two left children and its last right one among the words, the
     first and the last token below it, and its number of children."""
@@ -80,7 +80,7 @@ def _families(parse: Array, is_word: Array) -> Array:
     return facts
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _relatives(parse: Array, tags: Array, heads: Array, dependents: Array, starts: Array) -> Array:
     """For each arc: the head's children next to the dependent, inwards and outwards, how many of
     those between have the dependent's tag, and how many arcs it crosses."""

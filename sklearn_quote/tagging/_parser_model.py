@@ -7,9 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from sklearn_quote._samples import Array, split
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Table, templates
+from sklearn_quote._core.samples import Array, split
+from sklearn_quote._core.table import Column, Table, templates
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
@@ -31,7 +30,6 @@ RELATIONS = templates("""
 """)
 
 
-@storable
 @dataclass(frozen=True)
 class ParserModel:
     """Heads here count tokens across the batch, with ROOT for the root."""

@@ -8,17 +8,15 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator, check_predictor
-from sklearn_quote._parameters import check_number
-from sklearn_quote._progress import progress
-from sklearn_quote._samples import Array, as_samples, check_same_length, check_weights, ragged
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Table
+from sklearn_quote._core.base import RaggedEstimator, check_predictor
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.progress import progress
+from sklearn_quote._core.samples import Array, as_samples, check_same_length, check_weights, ragged
+from sklearn_quote._core.table import Table
 from sklearn_quote.linear._chain_crf import ChainCRF
 from sklearn_quote.metrics import token_accuracy
 
 
-@storable
 class SelfTrainingTagger(RaggedEstimator):
     """Add a tagger's confident predictions on unlabelled samples to its training set.
 

@@ -11,12 +11,11 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._parameters import check_number
-from sklearn_quote._samples import Array, owners, ragged, split
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Table
-from sklearn_quote._table.hashing import factorize
+from sklearn_quote._core.base import RaggedEstimator
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.samples import Array, owners, ragged, split
+from sklearn_quote._core.table import Table
+from sklearn_quote._core.table.hashing import factorize
 from sklearn_quote.linear._feature_index import FeatureIndex, TrainingFeatures
 from sklearn_quote.linear._learner import Examples
 from sklearn_quote.metrics import token_accuracy
@@ -38,7 +37,6 @@ def _has_probabilities(tagger: "TokenClassifier") -> bool:
     return hasattr(estimator, "predict_proba")
 
 
-@storable
 class TokenClassifier(RaggedEstimator):
     """Label each token with a scikit-learn classifier.
 

@@ -8,11 +8,11 @@ score is an upper bound. The bound is made exact when the candidate comes first 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._lanes import prefetch
-from sklearn_quote._samples import Array
-from sklearn_quote._table.hashing import AHEAD, SCATTER, home_of, slot_of
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.lanes import prefetch
+from sklearn_quote._core.samples import Array
+from sklearn_quote._core.table.hashing import AHEAD, SCATTER, home_of, slot_of
 from sklearn_quote.tbl._matching import LABEL, Grid, Patterns
 
 # The fields of a candidate's record. The codes that its tests look for come last.
@@ -44,7 +44,7 @@ class Sightings(NamedTuple):
     facts: Array
 
 
-@njit(cache=True, nogil=True)
+@jit
 def sight(
     grid: Grid, patterns: Patterns, gold: Array, tokens: Array, watchers: Array, room: Sightings
 ) -> int:
@@ -82,7 +82,7 @@ def sight(
     return count
 
 
-@njit(cache=True, nogil=True)
+@jit
 def book(ledger: Ledger, patterns: Patterns, seen: Sightings, count: int, sign: int) -> None:
     """Add or withdraw what the first `count` sightings mean for the candidates that they match."""
     slots, records, touched, sizes = ledger
@@ -119,7 +119,7 @@ def book(ledger: Ledger, patterns: Patterns, seen: Sightings, count: int, sign: 
             sizes[N_TOUCHED] += 1
 
 
-@njit(cache=True, nogil=True)
+@jit
 def relabel(
     grid: Grid,
     patterns: Patterns,

@@ -9,11 +9,10 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._parameters import check_number
-from sklearn_quote._samples import as_samples
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Table
+from sklearn_quote._core.base import RaggedEstimator
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.samples import as_samples
+from sklearn_quote._core.table import Column, Table
 from sklearn_quote.features._induction import best_templates, entropy_tree, induce_paths
 from sklearn_quote.tbl._labels import label_column, predicted_column
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
@@ -24,7 +23,6 @@ from sklearn_quote.tbl._start import fit_baseline
 MAX_ROWS_PER_TREE = 30_000
 
 
-@storable
 class EntropyGuidedTemplates(RaggedEstimator):
     """Induce templates for `TBLTagger` from a decision tree.
 

@@ -9,19 +9,17 @@ from joblib import Parallel, delayed
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
-from sklearn_quote._base import check_predictor
-from sklearn_quote._parameters import check_number
-from sklearn_quote._progress import progress
-from sklearn_quote._samples import as_samples
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Table, Vocabulary
+from sklearn_quote._core.base import check_predictor
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.progress import progress
+from sklearn_quote._core.samples import as_samples
+from sklearn_quote._core.table import Column, Table, Vocabulary
 from sklearn_quote.solvers._viterbi import classes_of
 from sklearn_quote.tbl._etl_tagger import ETLTagger
 from sklearn_quote.tbl._labels import ColumnTagger, label_column
 from sklearn_quote.tbl._voting import vote
 
 
-@storable
 class ETLCommittee(ColumnTagger):
     """Let many ETL taggers vote, each learned from its own draw of samples and features.
 

@@ -4,14 +4,12 @@ from typing import Any, ClassVar
 
 from sklearn.tree import DecisionTreeClassifier
 
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Table
+from sklearn_quote._core.table import Column, Table
 from sklearn_quote.tbl._entropy_guided_templates import EntropyGuidedTemplates
 from sklearn_quote.tbl._notation import Template
 from sklearn_quote.tbl._rule_tagger import RuleTagger
 
 
-@storable
 class ETLTagger(RuleTagger):
     """Learn readable rules, as `TBLTagger` does, from templates that a decision tree chooses.
 

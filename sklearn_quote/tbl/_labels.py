@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import RaggedEstimator
-from sklearn_quote._samples import Array, as_samples, check_same_length, ragged, split
-from sklearn_quote._table import Column, Table, Vocabulary
-from sklearn_quote._table.columns import intern
+from sklearn_quote._core.base import RaggedEstimator
+from sklearn_quote._core.samples import Array, as_samples, check_same_length, ragged, split
+from sklearn_quote._core.table import Column, Table, Vocabulary
+from sklearn_quote._core.table.columns import intern
 from sklearn_quote.metrics import token_accuracy
 
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
 
 LABEL = 0  # the column of `cells` that holds the current labels
 UNKNOWN = -1  # a rule's value that no token has
@@ -40,7 +40,7 @@ class Patterns(NamedTuple):
     offsets: Array
 
 
-@njit(cache=True, nogil=True)
+@jit
 def index_column(grid: Grid, column: int, first_code: int, end_code: int) -> None:
     """Sort the rows by their code in `column`, into that column's share of the postings."""
     codes, starts, postings = grid.cells[:, column], grid.starts, grid.postings
@@ -58,7 +58,7 @@ def index_column(grid: Grid, column: int, first_code: int, end_code: int) -> Non
         places[code - first_code] += 1
 
 
-@njit(cache=True, nogil=True)
+@jit
 def matches(grid: Grid, patterns: Patterns, template: int | np.int64, values: Array) -> Array:
     """List the tokens where each test of `template` finds its value."""
     cells, is_token, starts, postings, moved, stamps, counts = grid
@@ -93,7 +93,7 @@ def matches(grid: Grid, patterns: Patterns, template: int | np.int64, values: Ar
     return found[:count]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def note_moved(grid: Grid, tokens: Array, n_label_codes: int) -> None:
     """Keep the index true after `tokens` were relabelled."""
     count = grid.counts[0]
@@ -105,7 +105,7 @@ def note_moved(grid: Grid, tokens: Array, n_label_codes: int) -> None:
         grid.counts[0] += len(tokens)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def apply_rules(
     grid: Grid, patterns: Patterns, templates: Array, values: Array, labels: Array, n_labels: int
 ) -> tuple[Array, Array]:

@@ -6,9 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from sklearn_quote._samples import as_samples, offsets_of, owners
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Table, Vocabulary
+from sklearn_quote._core.samples import as_samples, offsets_of, owners
+from sklearn_quote._core.table import Column, Table, Vocabulary
 from sklearn_quote.features._token_features import shape_of
 from sklearn_quote.solvers._viterbi import classes_of
 from sklearn_quote.tbl._labels import ColumnTagger, label_column
@@ -18,7 +17,6 @@ MIN_VALUES_PER_GUESS, MIN_AGREEMENT = 3, 0.8
 MIN_SHARE_OF_AN_OPTION = 0.1
 
 
-@storable
 class MostFrequentLabel(ColumnTagger):
     """Give each token the label that its value in one column had most often.
 

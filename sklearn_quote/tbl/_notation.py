@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Self
 
-from sklearn_quote._storage import storable
-from sklearn_quote._table.columns import NONE
+from sklearn_quote._core.table.columns import NONE
 
 MAX_OFFSET = 50
 MAX_COMBINATIONS = 1000
@@ -23,7 +22,6 @@ _ARROW = re.compile(r"\s*->\s+")
 _END = re.compile(r"\s*(?:#\s*(?:score (?P<score>-?[0-9]+))?.*)?")
 
 
-@storable
 @dataclass(frozen=True)
 class Template:
     """The pattern of a rule: which columns it tests, and where.
@@ -65,7 +63,6 @@ class Template:
         return f"Template.parse({str(self)!r})"
 
 
-@storable
 @dataclass(frozen=True)
 class Rule:
     """Where each test of `template` finds its value, set the `target` column to `label`.

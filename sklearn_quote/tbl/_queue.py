@@ -4,9 +4,9 @@ A candidate's QUEUED field is the score of its live entry, or 0; its other entri
 """
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
 from sklearn_quote.tbl._counting import (
     BREAKS,
     IS_TOUCHED,
@@ -21,7 +21,7 @@ from sklearn_quote.tbl._counting import (
 from sklearn_quote.tbl._matching import LABEL, Grid, Patterns, matches
 
 
-@njit(cache=True, nogil=True, inline="always")
+@jit(inline="always")
 def _precedes(records: Array, score: int, candidate: int, other_score: int, other: int) -> bool:
     """Order by score, then by template, values and new label."""
     if score != other_score:
@@ -33,7 +33,7 @@ def _precedes(records: Array, score: int, candidate: int, other_score: int, othe
     return records[candidate, field] < records[other, field]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _push(heap: Array, size: int, records: Array, candidate: int, min_score: int) -> int:
     """Queue a candidate if its score is enough and beats its live entry; return the new size."""
     score = records[candidate, REPAIRS] - records[candidate, BREAKS]
@@ -49,7 +49,7 @@ def _push(heap: Array, size: int, records: Array, candidate: int, min_score: int
     return size + 1
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _drop_first(heap: Array, size: int, records: Array) -> int:
     size -= 1
     score, candidate, place = heap[size, 0], heap[size, 1], 0
@@ -66,7 +66,7 @@ def _drop_first(heap: Array, size: int, records: Array) -> int:
     return size
 
 
-@njit(cache=True, nogil=True)
+@jit
 def best_candidate(
     grid: Grid, patterns: Patterns, ledger: Ledger, gold: Array, heap: Array, size: int, least: int
 ) -> tuple[int, Array, int]:

@@ -7,11 +7,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._base import check_predictor
-from sklearn_quote._parameters import check_number
-from sklearn_quote._progress import progress
-from sklearn_quote._samples import Array, as_samples, ragged, split
-from sklearn_quote._table import Column, Table, Vocabulary
+from sklearn_quote._core.base import check_predictor
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.progress import progress
+from sklearn_quote._core.samples import Array, as_samples, ragged, split
+from sklearn_quote._core.table import Column, Table, Vocabulary
 from sklearn_quote.solvers._viterbi import classes_of
 from sklearn_quote.tbl._labels import ColumnTagger, label_column
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel

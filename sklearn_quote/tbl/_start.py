@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 
-from sklearn_quote._samples import Array
-from sklearn_quote._table import Column, Table
+from sklearn_quote._core.samples import Array
+from sklearn_quote._core.table import Column, Table
 from sklearn_quote.features._token_features import shape_of
 from sklearn_quote.tbl._labels import predicted_column, samples_for
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel

@@ -4,16 +4,14 @@ from typing import Any
 
 from sklearn.base import clone
 
-from sklearn_quote._samples import as_samples
-from sklearn_quote._storage import storable
-from sklearn_quote._table import Column, Table
+from sklearn_quote._core.samples import as_samples
+from sklearn_quote._core.table import Column, Table
 from sklearn_quote.tbl._entropy_guided_templates import EntropyGuidedTemplates
 from sklearn_quote.tbl._notation import Template
 from sklearn_quote.tbl._rule_tagger import RuleTagger
 from sklearn_quote.tbl._template_sets import brill_templates
 
 
-@storable
 class TBLTagger(RuleTagger):
     """Learn readable rules that correct a baseline tagger.
 

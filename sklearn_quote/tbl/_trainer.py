@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sklearn_quote._samples import Array
-from sklearn_quote._table.hashing import grow_slots
+from sklearn_quote._core.samples import Array
+from sklearn_quote._core.table.hashing import grow_slots
 from sklearn_quote.tbl._counting import (
     BREAKS,
     N_CANDIDATES,

@@ -1,12 +1,12 @@
 """Voting on label sequences."""
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
 
 
-@njit(cache=True, nogil=True)
+@jit
 def vote(ballots: Array, offsets: Array, n_labels: int) -> Array:
     """Find the labels with the most votes, summed over each token and each neighbouring pair.
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._samples import Array, as_samples, ragged, split
-from sklearn_quote._table import Table
+from sklearn_quote._core.samples import Array, as_samples, ragged, split
+from sklearn_quote._core.table import Table
 from sklearn_quote.features._token_features import shape_of
 from sklearn_quote.tbl._labels import label_column, samples_for
 from sklearn_quote.tbl._notation import Rule, read_rules

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sklearn_quote._samples import Array, offsets_of, owners
-from sklearn_quote._table import Column, Table
+from sklearn_quote._core.samples import Array, offsets_of, owners
+from sklearn_quote._core.table import Column, Table
 from sklearn_quote.tbl._matching import LABEL, UNKNOWN, Grid, Patterns, apply_rules, index_column
 from sklearn_quote.tbl._notation import Rule, Template
 

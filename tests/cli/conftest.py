@@ -30,8 +30,8 @@ def run(tmp_path, monkeypatch, capfd):
 @pytest.fixture
 def archive(run, monkeypatch):
     """Write 60 articles to in.jsonl, and make batches and checkpoints small to match."""
-    monkeypatch.setattr("sklearn_quote.cli._extraction.BATCH_ARTICLES", 4)
-    monkeypatch.setattr("sklearn_quote.cli._partial.CHECKPOINT_ARTICLES", 5)
+    monkeypatch.setattr("sklearn_quote.batch._extraction.BATCH_ARTICLES", 4)
+    monkeypatch.setattr("sklearn_quote.batch._resuming.CHECKPOINT_ARTICLES", 5)
     texts = ["“Bridge {} is safe,” the mayor said.", "«A ponte {} não é segura», disse ele.", "{}"]
     lines = [json.dumps({"text": texts[number % 3].format(number)}) for number in range(60)]
     Path("in.jsonl").write_text("\n".join(lines))

@@ -7,8 +7,8 @@ from joblib import parallel_config
 from sklearn.model_selection import GridSearchCV
 
 from sklearn_quote import ETLCommittee, StructuredPerceptron
-from sklearn_quote.cli._extraction import Extraction
-from sklearn_quote.cli._partial import PartialFile
+from sklearn_quote.batch._extraction import Extraction
+from sklearn_quote.batch._resuming import PartialFile
 
 distributed = pytest.importorskip("distributed")
 

@@ -4,7 +4,6 @@ from types import SimpleNamespace
 
 import pytest
 
-import sklearn_quote
 from sklearn_quote import Quotation
 
 
@@ -19,7 +18,9 @@ from sklearn_quote import Quotation
 def test_details_are_shown_when_they_apply(run, monkeypatch, speaker, confidence, lines):
     found = [[Quotation([[9, 17]], speaker="Ana", confidence=confidence)]]
     extractor = SimpleNamespace(predict=lambda X: found)
-    monkeypatch.setattr(sklearn_quote, "load_extractor", lambda language: extractor)
+    monkeypatch.setattr(
+        "sklearn_quote.batch._extraction.load_extractor", lambda language: extractor
+    )
     gold = {"content": [[9, 17]], "cue": [], "source": [], "speaker": speaker}
     Path("a.jsonl").write_text(json.dumps({"text": "Ana said it rains.", "quotations": [gold]}))
     result = run("evaluate a.jsonl")

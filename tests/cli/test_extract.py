@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import sklearn_quote
 from sklearn_quote import Quotation
 from sklearn_quote.datasets import read_brat
 
@@ -38,7 +37,7 @@ def batches(monkeypatch):
             warnings.warn("a first line\nand a second", stacklevel=1)
             return [[Quotation([[0, len(text)]], content_text=text)] for text in X]
 
-    monkeypatch.setattr(sklearn_quote, "load_extractor", Recorder)
+    monkeypatch.setattr("sklearn_quote.batch._extraction.load_extractor", Recorder)
     return seen
 
 
@@ -61,7 +60,7 @@ def test_json_lines_have_every_field_in_both_languages(run):
 
 
 def test_batches_are_split_by_language_and_keep_their_order(run, batches, monkeypatch):
-    monkeypatch.setattr("sklearn_quote.cli._extraction.BATCH_CHARACTERS", 150)
+    monkeypatch.setattr("sklearn_quote.batch._extraction.BATCH_CHARACTERS", 150)
     texts = [ENGLISH, PORTUGUESE, ENGLISH + "!", PORTUGUESE + "!"]
     found = records(run("extract - --format jsonl", jsonl(*texts)).out)
     assert batches == [("en", texts[0:3:2]), ("pt", texts[1:2]), ("pt", texts[3:])]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from sklearn_quote.cli._extraction import Extraction
-from sklearn_quote.cli._workers import BATCHES_PER_WORKER, run_in_order
-from sklearn_quote.datasets._articles import Article
+from sklearn_quote.batch._extraction import Extraction
+from sklearn_quote.batch._workers import BATCHES_PER_WORKER, run_in_order
+from sklearn_quote.datasets.articles._articles import Article
 
 pytestmark = pytest.mark.usefixtures("archive")
 

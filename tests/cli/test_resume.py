@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from sklearn_quote.cli._extraction import Extraction
-from sklearn_quote.cli._partial import open_partial
+from sklearn_quote.batch._extraction import Extraction
+from sklearn_quote.batch._resuming import open_partial
 
 pytestmark = pytest.mark.usefixtures("archive")
 
@@ -82,10 +82,11 @@ def test_a_full_disk_spares_the_earlier_output(run):
 def test_a_killed_run_leaves_no_output_no_lock_and_no_worker(run):
     script = """
 import os
-from sklearn_quote.cli import _partial, main
-write = _partial.PartialFile.write
-_partial.CHECKPOINT_ARTICLES = 5
-_partial.PartialFile.write = lambda f, text: os._exit(9) if f.n_articles == 22 else write(f, text)
+from sklearn_quote.batch import _resuming
+from sklearn_quote.cli import main
+write = _resuming.PartialFile.write
+_resuming.CHECKPOINT_ARTICLES = 5
+_resuming.PartialFile.write = lambda f, text: os._exit(9) if f.n_articles == 22 else write(f, text)
 main("extract in.jsonl --output out.csv --jobs 2".split())
 """
     # A worker that lived on would hold the captured pipes open.

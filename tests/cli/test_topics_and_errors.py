@@ -4,7 +4,6 @@ from types import SimpleNamespace
 
 import pytest
 
-import sklearn_quote
 from sklearn_quote import Quotation
 
 SPEAKER = "[red]Zoë\x9b"
@@ -14,7 +13,9 @@ SPEAKER = "[red]Zoë\x9b"
 def _corpus(run, monkeypatch):
     found = [Quotation([[0, 3]], speaker=SPEAKER)]
     extractor = SimpleNamespace(predict=lambda X: [found for _ in X])
-    monkeypatch.setattr(sklearn_quote, "load_extractor", lambda language: extractor)
+    monkeypatch.setattr(
+        "sklearn_quote.batch._extraction.load_extractor", lambda language: extractor
+    )
     texts = {"a": "The [b]bridge\x1b", "b": "The taxes rose", "c": "The [b]bridge\x1b"}
     gold = [{"content": [[4, 13]], "cue": [], "source": []}]
     records = [{"id": id, "text": text, "quotations": gold} for id, text in texts.items()]

@@ -9,7 +9,7 @@ import unicodedata
 import pytest
 
 from sklearn_quote import load_extractor
-from sklearn_quote._quotation import MAX_CHARACTERS
+from sklearn_quote._core.quotation import MAX_CHARACTERS
 from sklearn_quote.datasets import read_articles
 
 TEXTS = ["“Até AMANHÃ”, disse o capitão; e saiu.\n\nChoveu.", '"Não", respondeu a irmã, às 9h.']

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from sklearn_quote.datasets import read_conllu
-from sklearn_quote.datasets._conllu import read_sentences
+from sklearn_quote.datasets.corpora._conllu import read_sentences
 
 SENTENCE = "# text = Gosto do mar\n" + (
     "1 Gosto gostar VERB _ _ 0 root _ _\n"

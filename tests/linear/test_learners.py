@@ -80,7 +80,7 @@ def test_models_go_through_a_process_pool_and_leave_no_files(tmp_path, monkeypat
             assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("package", ["linear", "solvers", "_table"])
+@pytest.mark.parametrize("package", ["linear", "solvers", "_core.table"])
 def test_every_kernel_releases_the_gil(package):
     root = import_module(f"sklearn_quote.{package}")
     found = pkgutil.walk_packages(root.__path__, f"{root.__name__}.")

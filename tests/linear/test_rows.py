@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from sklearn_quote._samples import offsets_of, split
+from sklearn_quote._core.samples import offsets_of, split
 from sklearn_quote.linear._rows import blank_weights, gather_rows, score_rows
 
 N_ITEMS, N_FEATURES = 4, 5

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from sklearn_quote import StructuredPerceptron, TokenFeatures
-from sklearn_quote._table import Table
+from sklearn_quote._core.table import Table
 from sklearn_quote.solvers import Enumeration, IntervalScheduling, Solver, Viterbi
 from tests.toy_data import choices, intervals, sentences
 

@@ -1,9 +1,9 @@
 import pytest
 
 from sklearn_quote import load_extractor
-from sklearn_quote._quotation import MAX_CHARACTERS
+from sklearn_quote._core.quotation import MAX_CHARACTERS
 from sklearn_quote.linear import _model
-from sklearn_quote.quotes import _proposer
+from sklearn_quote.quotes.stages import _proposer
 from tests.articles import articles
 
 

@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sklearn_quote import Quotation, StructuredPerceptron
-from sklearn_quote._storage import decode, encode
-from sklearn_quote.quotes._bundled import bundled_grammar
+from sklearn_quote.quotes._pretrained import bundled_grammar
 from sklearn_quote.quotes._readings import Reading, gold_readings
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers import Resolver
+from sklearn_quote.storage._decoding import decode
+from sklearn_quote.storage._encoding import encode
 from sklearn_quote.text import load_language
 
 
@@ -107,8 +108,7 @@ def learned():
 
 def test_a_model_learns_what_the_rules_do_not_know_and_can_be_stored(learned):
     batch = read(["Es kam Ida Kern.\n\n[„Nein“], <hieß> es. So sieht es Max Horn."], "de")
-    arrays = []
-    assert decode(encode(learned, arrays), arrays).resolve(*batch) == ["Max Horn"]
+    assert decode(*encode(learned)).resolve(*batch) == ["Max Horn"]
     assert Resolver().resolve(*batch) != ["Max Horn"]
 
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sklearn_quote import Quotation, load_extractor
+from sklearn_quote.quotes._markup import article_html
 from sklearn_quote.report import highlight
 from sklearn_quote.report._html import asset
-from sklearn_quote.report._markup import article_html
 
 TEXT = 'a<b> &amp; "c" 😀 $articles\n'
 SPANS = st.lists(

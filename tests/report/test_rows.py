@@ -4,7 +4,7 @@ import io
 import pytest
 
 from sklearn_quote import Quotation
-from sklearn_quote.datasets._articles import Article
+from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.report import to_dataframe
 from sklearn_quote.report._rows import COLUMNS, csv_header, csv_rows
 

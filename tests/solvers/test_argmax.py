@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from sklearn_quote._samples import offsets_of, split
+from sklearn_quote._core.samples import offsets_of, split
 from sklearn_quote.solvers import Enumeration, IntervalScheduling, Solver, Viterbi
 from sklearn_quote.solvers._kernels import VITERBI, solve_all
 from sklearn_quote.solvers._kernels.paths import best_paths

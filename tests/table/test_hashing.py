@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sklearn_quote._table import Column, Table
-from sklearn_quote._table.hashing import (
+from sklearn_quote._core.table import Column, Table
+from sklearn_quote._core.table.hashing import (
     BASE,
     build_slots,
     factorize,

@@ -1,4 +1,4 @@
-from sklearn_quote._table import Table, items
+from sklearn_quote._core.table import Table, items
 
 
 def test_values_whose_hashes_python_confuses_stay_apart(monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sklearn_quote._table import Column, Table
+from sklearn_quote._core.table import Column, Table
 
 values = st.sampled_from(["", "x", "ção", 2, -0.5, True, None])
 samples = st.lists(

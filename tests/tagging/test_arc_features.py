@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sklearn_quote._samples import offsets_of, owners
+from sklearn_quote._core.samples import offsets_of, owners
 from sklearn_quote.tagging._arcs import REACH, ROOT, _alike_between
 from sklearn_quote.tagging._dependency_parser import _sentences
 from sklearn_quote.tagging._first_parse import NOBODY, _families, _relatives

@@ -15,7 +15,7 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from sklearn_quote import ETLTagger, TokenClassifier, TokenFeatures, load_model, save_model
-from sklearn_quote._table import Table
+from sklearn_quote._core.table import Table
 from sklearn_quote.solvers import Enumeration, Viterbi
 from tests.toy_data import sentences
 

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import BernoulliNB
 
 from sklearn_quote import TokenClassifier
-from sklearn_quote._table import Table
+from sklearn_quote._core.table import Table
 
 TIGER = [[{"tiger": True, "capital": True, "proper": True, "known": True}]]
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sklearn_quote._samples import Array, owners
-from sklearn_quote._table import Column, Table
+from sklearn_quote._core.samples import Array, owners
+from sklearn_quote._core.table import Column, Table
 from sklearn_quote.quotes._words import Tally
 from sklearn_quote.quotes.speakers._lexicon import Kind, Takes
 from sklearn_quote.quotes.speakers._scene import Choices, Scene

@@ -6,7 +6,7 @@ from enum import IntEnum, IntFlag, auto
 
 import numpy as np
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.text import Language
 

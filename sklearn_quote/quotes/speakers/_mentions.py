@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._words import Tally, Words
 from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon, following, previous
 

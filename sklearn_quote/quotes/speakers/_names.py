@@ -5,7 +5,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from sklearn_quote._samples import Array, ranges
+from sklearn_quote._core.samples import Array, ranges
 from sklearn_quote.quotes._words import Tally, Words
 from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon, Takes
 from sklearn_quote.quotes.speakers._mentions import find_mentions

@@ -6,8 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from sklearn.base import clone
 
-from sklearn_quote._samples import Array, offsets_of, owners, ranges
-from sklearn_quote._storage import storable
+from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._readings import Reading
@@ -41,7 +40,6 @@ class Lesson(NamedTuple):
         return cls(end - start, {name: row[rows] for name, row in clues.items()}, right - start)
 
 
-@storable
 @dataclass(frozen=True)
 class Resolver:
     """Names the speakers of readings. With no model, it settles the sure cases by rule."""

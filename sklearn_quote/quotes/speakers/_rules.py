@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sklearn_quote._samples import Array, owners
+from sklearn_quote._core.samples import Array, owners
 from sklearn_quote.quotes.speakers._clues import BEFORE, Clues
 from sklearn_quote.quotes.speakers._sources import Form
 

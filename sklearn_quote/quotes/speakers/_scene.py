@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sklearn_quote._samples import Array, offsets_of, owners, ranges
+from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
 from sklearn_quote.quotes._readings import Reading
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon, Takes

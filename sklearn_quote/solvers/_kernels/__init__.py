@@ -4,9 +4,9 @@ An output is a *state* per row: the number of its label, or OFF for a row that i
 """
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
 from sklearn_quote.solvers._kernels.branching import branch
 from sklearn_quote.solvers._kernels.intervals import schedule
 from sklearn_quote.solvers._kernels.paths import best_path
@@ -15,7 +15,7 @@ OFF = -1
 ENUMERATION, VITERBI, INTERVALS, BRANCHING, ROOTED_BRANCHING = range(5)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def solve(kernel: int, scores: Array, transitions: Array, layout: Array, states: Array) -> None:
     """Fill `states` with the best output of one sample.
 
@@ -39,7 +39,7 @@ def solve_all(
     return states
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _solve_flat(
     kernel: int, scores: Array, transitions: Array, layout: Array, states: Array
 ) -> None:
@@ -54,7 +54,7 @@ def _solve_flat(
         states[np.argmax(scores[:, 0])] = 0
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _each_flat(
     kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array, states: Array
 ) -> None:
@@ -63,7 +63,7 @@ def _each_flat(
         _solve_flat(kernel, scores[start:end], transitions, layout[start:end], states[start:end])
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _each_tree(
     kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array, states: Array
 ) -> None:

@@ -1,12 +1,12 @@
 """The maximum branching of a graph, by Chu, Liu and Edmonds's contraction of cycles."""
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
 
 
-@njit(cache=True, nogil=True)
+@jit
 def branch(
     scores: Array, heads: Array, dependents: Array, single_root: bool, states: Array
 ) -> None:
@@ -38,7 +38,7 @@ def branch(
                 member = inside[member]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _contract(gains: Array, sources: Array, targets: Array, n_nodes: int) -> tuple[Array, Array]:
     """Merge each cycle of best arcs into a new node, until there is none.
 

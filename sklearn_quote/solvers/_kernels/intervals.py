@@ -1,12 +1,12 @@
 """Weighted interval scheduling."""
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.samples import Array
 
 
-@njit(cache=True, nogil=True)
+@jit
 def schedule(scores: Array, starts: Array, ends: Array, states: Array) -> None:
     """Set to 0 the states of the disjoint intervals with the highest total score."""
     order = np.argsort(ends, kind="mergesort")

@@ -4,13 +4,13 @@
 """
 
 import numpy as np
-from numba import njit
 
-from sklearn_quote._lanes import LANES, add, load, maximum, spread, store
-from sklearn_quote._samples import Array
+from sklearn_quote._core.compiling import jit
+from sklearn_quote._core.lanes import LANES, add, load, maximum, spread, store
+from sklearn_quote._core.samples import Array
 
 
-@njit(cache=True, nogil=True)
+@jit
 def best_path(scores: Array, transitions: Array, path: Array) -> None:
     """Fill `path` with the labels of highest total score; ties go to the earlier label."""
     length, edge = scores.shape
@@ -40,7 +40,7 @@ def best_path(scores: Array, transitions: Array, path: Array) -> None:
         path[position] = following = chosen
 
 
-@njit(cache=True, nogil=True)
+@jit
 def best_paths(scores: Array, transitions: Array, offsets: Array, k: int) -> tuple[Array, Array]:
     """Return the k best paths of each sample, as k rows of labels, and their totals by sample.
 

@@ -1,0 +1,1 @@
+"""What every layer shares: samples, the Table, parameters, and helpers for kernels."""

@@ -1,0 +1,21 @@
+"""Users' text made safe for a terminal, and messages on standard error."""
+
+import re
+import sys
+
+# Control codes, overrides of the writing direction, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def one_line(text: str) -> str:
+    r"""Put `text` on one line, and spell out the characters that would steer a terminal.
+
+    >>> print(one_line("red\x1b[31m\n  alert"))
+    red\x1b[31m alert
+    """
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], " ".join(text.split()))
+
+
+def tell(message: str) -> None:
+    """Print one line on standard error."""
+    print(one_line(message), file=sys.stderr)

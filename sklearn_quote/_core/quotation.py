@@ -1,0 +1,111 @@
+"""The record of one quotation, and the checks on articles and their quotations."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import index
+from typing import Any
+
+from sklearn_quote._core.samples import as_samples, check_same_length
+
+Spans = tuple[tuple[int, int], ...]
+ROLES = ("content", "cue", "source")
+MAX_CHARACTERS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Something that an article attributes to someone.
+
+    Spans are ``(start, end)`` offsets in code points, end excluded.
+
+    Attributes
+    ----------
+    content : tuple of spans
+        What was said. Content that the cue interrupts has several spans.
+    cue : tuple of spans
+        The words that report it, such as "said". May be empty.
+    source : tuple of spans
+        Who said it, as written: "she". May be empty.
+    content_text, cue_text, source_text : str
+        The text of each role's spans, joined by a space.
+    kind : {"direct", "mixed", "indirect"} or None
+        Whether all, some or none of the content's words stand in quotation marks.
+    medium : {"speech", "thought"} or None
+        Whether the cue reports words, or a belief or an intention.
+    speaker : str or None
+        The fullest name that the article gives the source.
+    confidence : float or None
+        The estimated chance that content and source are both right.
+
+    Examples
+    --------
+    >>> Quotation(content=[[15, 33]], cue=[[10, 14]]).content
+    ((15, 33),)
+    """
+
+    content: Spans
+    cue: Spans = ()
+    source: Spans = ()
+    content_text: str = ""
+    cue_text: str = ""
+    source_text: str = ""
+    kind: str | None = None
+    medium: str | None = None
+    speaker: str | None = None
+    confidence: float | None = None
+
+    def __post_init__(self) -> None:
+        for role in ROLES:
+            given = getattr(self, role)
+            try:
+                spans = tuple((index(start), index(end)) for start, end in given)
+            except (TypeError, ValueError):
+                raise ValueError(
+                    f"{role} must be a list of [start, end] pairs of whole numbers, not {given!r}"
+                ) from None
+            object.__setattr__(self, role, spans)
+
+
+def text_of(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Join the pieces of `text` that `spans` cover."""
+    return " ".join(text[start:end] for start, end in spans)
+
+
+def check_spans(text: str, quotation: Quotation) -> None:
+    """Raise a ValueError if a span of `quotation` is reversed or lies outside `text`."""
+    for role in ROLES:
+        for start, end in getattr(quotation, role):
+            if not 0 <= start <= end <= len(text):
+                raise ValueError(
+                    f"the {role} span [{start}, {end}] is not within the text, "
+                    f"which has {len(text)} characters"
+                )
+
+
+def check_articles(X: Any) -> list[str]:
+    """Return `X` as a list of texts, or raise a ValueError that names the sample."""
+    texts = as_samples(X, "X")
+    for number, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise ValueError(f"sample {number}: an article is a str, not {type(text).__name__}")
+        if len(text) > MAX_CHARACTERS:
+            raise ValueError(
+                f"sample {number}: it has {len(text):,} characters, and the limit for one article "
+                f"is {MAX_CHARACTERS:,}"
+            )
+    return texts
+
+
+def check_quotations(texts: list[str], y: Any) -> list[list[Quotation]]:
+    """Return `y` as a list of quotations per text, or raise a ValueError that names the sample."""
+    samples = as_samples(y, "y")
+    check_same_length(texts, samples)
+    for number, (text, quotations) in enumerate(zip(texts, samples, strict=True)):
+        try:
+            for quotation in as_samples(quotations, "an article's y"):
+                if not isinstance(quotation, Quotation):
+                    raise ValueError(f"expected a Quotation, not {type(quotation).__name__}")
+                check_spans(text, quotation)
+        except ValueError as error:
+            raise ValueError(f"sample {number}: {error}") from None
+    return [list(quotations) for quotations in samples]

@@ -1,0 +1,153 @@
+"""Ragged samples as one table of rows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from sklearn_quote._core.samples import Array, as_samples, offsets_of, ranges
+from sklearn_quote._core.table.columns import Column, Vocabulary
+from sklearn_quote._core.table.hashing import append_values
+from sklearn_quote._core.table.items import Items
+
+Template = tuple[str, ...]
+"""The names of the columns that one feature conjoins."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Sequence[Any]):
+    """Samples whose rows are tokens or candidates. It reads as a list of lists of dicts.
+
+    A row's features are its `items`, which came in as dicts, and one for each of the
+    `templates`, which are computed from `columns`. `layout` holds the numbers that a solver
+    reads and that are not features, such as an interval's start and end.
+    """
+
+    offsets: Array
+    items: Items
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    templates: tuple[Template, ...] = ()
+    layout: Mapping[str, Array] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, X: Any) -> "Table":
+        """Encode samples that are lists of dicts or DataFrames; a Table passes through."""
+        if isinstance(X, Table):
+            return X
+        samples = [_rows_of(sample, number) for number, sample in enumerate(as_samples(X, "X"))]
+        try:
+            items = Items.of(list(chain.from_iterable(samples)))
+        except TypeError:
+            raise _first_fault(samples) from None
+        return cls(offsets_of(list(map(len, samples))), items)
+
+    @classmethod
+    def from_columns(
+        cls,
+        offsets: Array,
+        columns: Mapping[str, Column],
+        templates: Iterable[Template] | None = None,
+        **layout: Array,
+    ) -> "Table":
+        """Make a table whose features are `templates`, or else each column alone."""
+        chosen = tuple(((name,) for name in columns) if templates is None else templates)
+        return cls(offsets, Items.blank(offsets[-1]), columns, chosen, layout)
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.offsets[-1])
+
+    def column_names(self) -> list[str]:
+        """Name the columns that are features on their own."""
+        own = [template[0] for template in self.templates if len(template) == 1]
+        return list(dict.fromkeys([*self.items.keys.vocabulary.values, *own]))
+
+    def column(self, name: str) -> Column:
+        """Return a column; it is NONE in the rows that lack it."""
+        return self.columns[name] if name in self.columns else self.items.column(name)
+
+    def neighbours(self, offset: int) -> Array:
+        """Give each row the row at `offset` from it in the same sample, or -1."""
+        return neighbours(self.offsets, offset)
+
+    def extend(self, columns: Mapping[str, Column], templates: Iterable[Template]) -> "Table":
+        """Return a table with more columns and features."""
+        merged = tuple(dict.fromkeys([*self.templates, *templates]))
+        return replace(self, columns={**self.columns, **columns}, templates=merged)
+
+    def take(self, samples: Array) -> "Table":
+        return self.take_rows(*ranges(self.offsets[samples], self.offsets[samples + 1]))
+
+    def take_rows(self, rows: Array, offsets: Array) -> "Table":
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        layout = {name: numbers[rows] for name, numbers in self.layout.items()}
+        return Table(offsets, self.items.take(rows), columns, self.templates, layout)
+
+    def keys(self, template: Template, rows: slice = slice(None)) -> Array:
+        """Compute the key of the feature that `template` makes in each of `rows`."""
+        keys = np.full(len(range(self.n_rows)[rows]), _key_of("|".join(template)), dtype=np.uint64)
+        for place, name in enumerate(template):
+            column = self.columns[name]
+            if len(column.codes) != self.n_rows:
+                raise ValueError(f"column {name!r} has {len(column.codes)} rows of {self.n_rows}")
+            append_values(
+                keys, ord("|" if place else "="), column.codes[rows], column.vocabulary.hashes
+            )
+        return keys
+
+    def spell(self, template: Template, rows: Array | slice) -> list[str]:
+        """Write out the values that `template` conjoins in `rows`."""
+        values = [self.columns[name][rows].tolist() for name in template]
+        return list(map("|".join, zip(*values, strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, sample: Any) -> Any:
+        if not isinstance(sample, int | np.integer):
+            return self.take(np.arange(len(self))[sample])
+        sample = range(len(self))[sample]
+        rows = slice(self.offsets[sample], self.offsets[sample + 1])
+        dicts = [self.items.as_dict(row) for row in range(rows.start, rows.stop)]
+        filled = {"|".join(template): self.spell(template, rows) for template in self.templates}
+        filled |= {name: numbers[rows].tolist() for name, numbers in self.layout.items()}
+        for name, values in filled.items():
+            for row, value in zip(dicts, values, strict=True):
+                row[name] = value
+        return dicts
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self)} samples and {self.n_rows} rows>"
+
+
+def neighbours(offsets: Array, offset: int) -> Array:
+    """Give each row the row at `offset` from it in the same run, or -1."""
+    rows = np.arange(offsets[-1]) + offset
+    if offset < 0:
+        return np.where(rows >= np.repeat(offsets[:-1], np.diff(offsets)), rows, -1)
+    return np.where(rows < np.repeat(offsets[1:], np.diff(offsets)), rows, -1)
+
+
+@lru_cache(maxsize=4096)
+def _key_of(name: str) -> np.uint64:
+    return np.uint64(Vocabulary([name]).hashes[0, 0])
+
+
+def _rows_of(sample: Any, number: int) -> list[Any]:
+    if type(sample) is list:
+        return sample
+    if hasattr(sample, "to_dict") and hasattr(sample, "columns"):
+        return sample.astype(object).where(sample.notna(), None).to_dict("records")
+    return as_samples(sample, f"sample {number}")
+
+
+def _first_fault(samples: list[list[Any]]) -> ValueError:
+    for number, rows in enumerate(samples):
+        try:
+            Items.of(rows)
+        except TypeError as error:
+            return ValueError(f"sample {number}: {error}")
+    return ValueError("X must hold lists of feature dicts")

@@ -1,0 +1,1 @@
+"""Answers across many articles."""

@@ -1,0 +1,163 @@
+"""Who is quoted on which topic."""
+
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from functools import cache
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
+from sklearn_quote._core.samples import Array
+from sklearn_quote.text import load_language, recognise_language
+
+# Three letters or more, and not the first half of "didn't".
+_WORD = re.compile(r"\b[^\W\d_]{3,}\b(?!['’]t\b)")
+_DIMENSIONS = 100
+
+
+class Topic(NamedTuple):
+    """A cluster of articles.
+
+    Attributes
+    ----------
+    terms : list of str
+        The words that set it apart, the most telling first.
+    articles : list of int
+        The positions of its articles in X.
+    n_quotations : int
+        The number of quotations in them, with or without a speaker.
+    speakers : dict
+        Each speaker's number of quotations, the most quoted first.
+    """
+
+    terms: list[str]
+    articles: list[int]
+    n_quotations: int
+    speakers: dict[str, int]
+
+
+def quoted_by_topic(
+    X: Any,
+    y: Any,
+    *,
+    n_topics: int = 8,
+    n_terms: int = 5,
+    language: str | None = None,
+    random_state: Any = 0,
+) -> list[Topic]:
+    """Cluster articles by their words, and count each speaker's quotations in each cluster.
+
+    Parameters
+    ----------
+    X : list of str
+        The articles.
+    y : list of lists of Quotation
+        Their quotations, predicted or gold.
+    n_topics : int, default=8
+        The number of clusters. There are fewer if there are fewer different articles.
+    n_terms : int, default=5
+        The most terms to name a topic by.
+    language : str, optional
+        Whose common words and speech verbs to leave out. By default, each article's is recognised.
+    random_state : int, RandomState or None, default=0
+        Seeds the clustering.
+
+    Returns
+    -------
+    list of Topic
+        The largest first. Articles with no telling word come last, as a topic without terms.
+
+    Examples
+    --------
+    >>> from sklearn_quote import Quotation
+    >>> X = ["Reis said the bridge is safe.", "The bridge shut.", "Taxes rose."]
+    >>> y = [[Quotation([[10, 28]], speaker="Reis")], [], []]
+    >>> quoted_by_topic(X, y, n_topics=2, n_terms=1)[0]
+    Topic(terms=['bridge'], articles=[0, 1], n_quotations=1, speakers={'Reis': 1})
+    """
+    for name, value in (("n_topics", n_topics), ("n_terms", n_terms)):
+        if not isinstance(value, Integral) or value < 1:
+            raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
+    texts = check_articles(X)
+    quotations = check_quotations(texts, y)
+    words = [_telling_words(text, language or recognise_language(text)) for text in texts]
+    worded = np.flatnonzero([bool(found) for found in words])
+
+    topics = []
+    if len(worded):
+        weights, vocabulary = _tf_idf([words[position] for position in worded])
+        clusters = _cluster(weights, n_topics, random_state)
+        for cluster in np.unique(clusters):
+            inside = clusters == cluster
+            terms = vocabulary[_ranked_terms(weights, inside)[:n_terms]]
+            topics.append(_topic(terms.tolist(), worded[inside].tolist(), quotations))
+    topics.sort(key=lambda topic: (-len(topic.articles), topic.articles[0]))
+    if wordless := [position for position, found in enumerate(words) if not found]:
+        topics.append(_topic([], wordless, quotations))
+    return topics
+
+
+def _telling_words(text: str, language: str) -> Counter[str]:
+    ignored = _ignored_words(language)
+    words = _WORD.findall(unicodedata.normalize("NFC", text).lower())
+    return Counter(word for word in words if word not in ignored)
+
+
+@cache
+def _ignored_words(code: str) -> frozenset[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    language = load_language(code)
+    phrases = (*language.common_words, *language.source_prepositions, *language.calendar_words)
+    return frozenset(" ".join(phrases).split()).union(
+        language.speech_verbs,
+        language.pronouns,
+        language.other_pronouns,
+        language.indefinite_articles,
+        ENGLISH_STOP_WORDS if language.code == "en" else (),
+    )
+
+
+def _tf_idf(counts: list[Counter[str]]) -> tuple[Any, Array]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    vectorizer = TfidfVectorizer(analyzer=Counter.elements, sublinear_tf=True)
+    return vectorizer.fit_transform(counts), vectorizer.get_feature_names_out()
+
+
+def _cluster(weights: Any, n_topics: int, random_state: Any) -> Array:
+    from sklearn.cluster import KMeans
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.preprocessing import normalize
+
+    points = weights
+    if min(weights.shape) > _DIMENSIONS:
+        # Among thousands of sparse columns, k-means tends to give single articles a cluster each.
+        svd = TruncatedSVD(_DIMENSIONS, random_state=random_state)
+        with np.errstate(divide="ignore", invalid="ignore"):  # Identical articles have no variance.
+            points = normalize(svd.fit(weights).transform(weights))
+    k_means = KMeans(min(n_topics, weights.shape[0]), n_init=10, random_state=random_state)
+    with warnings.catch_warnings():
+        # It warns when copies of an article leave fewer clusters than were asked for.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return k_means.fit_predict(points)
+
+
+def _ranked_terms(weights: Any, inside: Array) -> Array:
+    """Order a cluster's terms by how much more they weigh in it than outside it."""
+    own, others = (
+        np.asarray(weights[rows].sum(axis=0)).ravel() / max(rows.sum(), 1)
+        for rows in (inside, ~inside)
+    )
+    used = np.flatnonzero(own)
+    return used[np.argsort((others - own)[used], kind="stable")]
+
+
+def _topic(terms: list[str], articles: list[int], y: list[list[Quotation]]) -> Topic:
+    names = [quotation.speaker for position in articles for quotation in y[position]]
+    return Topic(terms, articles, len(names), dict(Counter(filter(None, names)).most_common()))

@@ -1,0 +1,1 @@
+"""Running large jobs: batches, worker processes, Dask and resuming."""

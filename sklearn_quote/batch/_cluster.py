@@ -1,0 +1,61 @@
+"""Sharing batches among the workers of a Dask cluster."""
+
+import secrets
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from sklearn_quote._core.messages import tell
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.batch._extraction import Extraction
+from sklearn_quote.batch._workers import Runner, run_in_order
+
+
+@contextmanager
+def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
+    """Yield what stands for `extraction.run`, on the cluster whose scheduler is at `address`."""
+    try:
+        from distributed import Client, KilledWorker, WorkerPlugin
+    except ImportError:
+        raise ValueError("--scheduler needs Dask: pip install 'sklearn-quote[dask]'") from None
+
+    # The scheduler gives a plugin to each worker once, also to those that join or restart.
+    # Scattered data would be lost with the workers that held it.
+    class Models(WorkerPlugin):
+        def __init__(self, extraction: Extraction) -> None:
+            self.extraction = extraction
+
+    extraction.load_models()
+    name = f"sklearn-quote-{secrets.token_hex(8)}"
+    with Client(address, set_as_default=False) as client:
+
+        def submit(texts: list[str]) -> Any:
+            # Bound beforehand, or Dask would search the texts for names of tasks.
+            return client.submit(partial(_predict, name, texts), pure=False)
+
+        def count_threads() -> int:
+            return max(1, sum(client.nthreads().values()))
+
+        if not client.nthreads():
+            tell(f"Waiting for a worker to join {address}")
+        try:
+            client.register_plugin(Models(extraction), name=name)
+            yield partial(run_in_order, submit, count_threads)
+        except ImportError as error:
+            raise ValueError(f"{error}; install sklearn-quote throughout the cluster") from None
+        except KilledWorker:
+            raise OSError("several workers died on one batch; they may need more memory") from None
+        except CancelledError:
+            raise OSError(f"the scheduler at {address} was lost, or cancelled the work") from None
+        finally:
+            if client.status == "running":
+                client.unregister_worker_plugin(name)
+
+
+def _predict(plugin_name: str, texts: list[str]) -> list[list[Quotation]]:
+    from distributed import get_worker
+
+    plugin: Any = get_worker().plugins[plugin_name]
+    return plugin.extraction.predict(texts)

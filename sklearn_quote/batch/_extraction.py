@@ -1,0 +1,87 @@
+"""Choosing a model for each article, and feeding it articles in batches."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.datasets.articles._articles import Article
+from sklearn_quote.quotes._bundled import load_extractor
+from sklearn_quote.text import known_languages, recognise_language
+
+# Large enough to hide the cost of a call to predict, small enough to keep memory flat.
+BATCH_CHARACTERS = 200_000
+BATCH_ARTICLES = 500
+
+Result = tuple[Article, list[Quotation]]
+
+
+class Extraction:
+    """Extracts with the model that the options name, or else with each article's language's."""
+
+    def __init__(
+        self, language: str | None, model: Path | None, min_confidence: float | None = None
+    ) -> None:
+        self._min_confidence = min_confidence
+        self.language = language = language.lower() if language else None
+        self._extractors: dict[str, Any] = {}
+        if model:
+            extractor = load_extractor(model)
+            self.language = extractor.language
+            self._extractors[extractor.language] = extractor
+            if language and language != extractor.language:
+                message = f"--language is ignored: {model} is a model for {extractor.language}"
+                warnings.warn(message, stacklevel=2)
+        elif language and language not in known_languages():
+            raise ValueError(
+                f"there is no bundled model for {language!r}; "
+                f"choose {' or '.join(known_languages())}, or give --model"
+            )
+
+    def load_models(self) -> None:
+        """Load every model that may be needed, so that a copy of this object carries them."""
+        for language in [self.language] if self.language else known_languages():
+            self._extractor_for(language)
+
+    def predict(self, texts: list[str]) -> list[list[Quotation]]:
+        """Find the quotations of one batch."""
+        positions = defaultdict(list)
+        for position, text in enumerate(texts):
+            positions[self.language or recognise_language(text)].append(position)
+        found: dict[int, list[Quotation]] = {}
+        for language, group in positions.items():
+            predicted = self._extractor_for(language).predict([texts[at] for at in group])
+            found.update(zip(group, predicted, strict=True))
+        return [found[position] for position in range(len(texts))]
+
+    def run(self, articles: Iterable[Article]) -> Iterator[Result]:
+        """Stream each article with its quotations, in the order given."""
+        for batch in batches(articles):
+            yield from zip(batch, self.predict([article.text for article in batch]), strict=True)
+
+    def _extractor_for(self, language: str) -> Any:
+        if language not in self._extractors:
+            self._extractors[language] = load_extractor(language)
+        extractor = self._extractors[language]
+        if self._min_confidence is not None:
+            extractor.set_params(min_confidence=self._min_confidence)
+        return extractor
+
+
+def batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    """Group articles, by count and by length."""
+    batch, characters = [], 0
+    try:
+        for article in articles:
+            batch.append(article)
+            characters += len(article.text)
+            if characters >= BATCH_CHARACTERS or len(batch) >= BATCH_ARTICLES:
+                yield batch
+                batch, characters = [], 0
+    except (OSError, ValueError):
+        # The articles before an unreadable input still get their results.
+        yield batch
+        raise
+    yield batch

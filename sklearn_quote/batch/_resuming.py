@@ -1,0 +1,170 @@
+"""An output that grows under a visible name, and that a later run can finish.
+
+The checkpoint's first line is the run's fingerprint. Each further line gives a count of
+articles, and the size and checksum of the partial file after them. Both files are only appended
+to, and resuming trusts the last line that the partial file bears out, so either may be torn.
+"""
+
+import hashlib
+import os
+import re
+import shutil
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from sklearn_quote._core.files import FilePath
+from sklearn_quote._core.messages import tell
+
+CHECKPOINT_ARTICLES = 100
+_MARK = re.compile(rb"(\d+) (\d+) (\d+)\n")
+
+
+def fingerprint(options: object, paths: Iterable[FilePath]) -> bytes:
+    """Digest the options, and the names and contents of files and folders."""
+    digest = hashlib.sha256(ascii(options).encode())
+    for path in map(Path, paths):
+        for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:
+            if file.is_file() and os.access(file, os.R_OK):
+                digest.update(os.fsencode(file.relative_to(path.parent)))
+                with file.open("rb") as content:
+                    digest.update(hashlib.file_digest(content, "sha256").digest())
+    return f"{digest.hexdigest()}\n".encode()
+
+
+class PartialFile:
+    """Takes the output of one article after another. `n_articles` are already there."""
+
+    def __init__(self, file: BinaryIO, checkpoint: BinaryIO, header: str) -> None:
+        self._file, self._checkpoint = file, checkpoint
+        self.n_articles = self._checksum = 0
+        self._rewind_to_last_sound_mark()
+        if not self.n_articles:
+            self._append(header)
+
+    def write(self, text: str) -> None:
+        """Add all that one article gives, which may be nothing."""
+        self._append(text)
+        self.n_articles += 1
+        if self.n_articles % CHECKPOINT_ARTICLES == 0:
+            self._file.flush()
+            mark = self.n_articles, self._file.tell(), self._checksum
+            self._checkpoint.write(b"%d %d %d\n" % mark)
+            self._checkpoint.flush()
+
+    def _append(self, text: str) -> None:
+        encoded = text.encode()
+        self._file.write(encoded)
+        self._checksum = zlib.crc32(encoded, self._checksum)
+
+    def _rewind_to_last_sound_mark(self) -> None:
+        self._file.seek(0)
+        self._checkpoint.seek(0)
+        size, marks_size = 0, len(self._checkpoint.readline())
+        while mark := _MARK.fullmatch(self._checkpoint.readline()):
+            n_articles, end, checksum = map(int, mark.groups())
+            if end < size or zlib.crc32(self._file.read(end - size), self._checksum) != checksum:
+                break
+            self.n_articles, size, self._checksum = n_articles, end, checksum
+            marks_size += mark.end()
+        _cut(self._file, size)
+        _cut(self._checkpoint, marks_size)
+
+
+@contextmanager
+def open_partial(output: Path, run: bytes, header: str, resume: bool) -> Iterator[PartialFile]:
+    """Yield the partial file of the run with this fingerprint; it becomes `output` at the end."""
+    target = output.resolve() if output.is_symlink() else output
+    path = Path(f"{target}.partial")
+    with _locked(Path(f"{target}.checkpoint"), output) as checkpoint:
+        _prepare(checkpoint, path, run, resume)
+        partial = None
+        try:
+            with open(path, "a+b") as file:
+                if target.exists():
+                    # As private as the file that it replaces, but writable for a later run.
+                    path.chmod(target.stat().st_mode | 0o600)
+                partial = PartialFile(file, checkpoint, header)
+                if resume:
+                    tell(f"Resuming after {partial.n_articles} articles.")
+                yield partial
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, path)
+            os.replace(path, target)
+        except BaseException as error:
+            if partial and partial.n_articles < CHECKPOINT_ARTICLES:
+                path.unlink(missing_ok=True)
+            elif partial and isinstance(error, Exception):
+                tell(f"The results so far are in {path}; add --resume to go on from there.")
+            raise
+        finally:
+            if not path.exists():
+                _cut(checkpoint, 0)
+
+
+def _prepare(checkpoint: BinaryIO, path: Path, run: bytes, resume: bool) -> None:
+    """Keep what an earlier run left if it is to be resumed, or else begin a new checkpoint."""
+    checkpoint.seek(0)
+    earlier = checkpoint.readline(len(run))
+    if not re.fullmatch(rb"[0-9a-f]*\n?", earlier):
+        raise ValueError(f"{checkpoint.name}: this is not a checkpoint of extract; move it away")
+    if os.path.lexists(path):
+        if not earlier:
+            raise ValueError(f"{path}: this file has no checkpoint; move it away or delete it")
+        if not resume:
+            tell(f"warning: starting again, since --resume was not given; {path} is replaced")
+            path.unlink()
+        elif earlier == run:
+            return
+        else:
+            raise ValueError(
+                f"{path}: the inputs, model or options have changed since this was written; "
+                "restore them, or leave out --resume to start again"
+            )
+    _cut(checkpoint, 0)
+    checkpoint.write(run)
+    checkpoint.flush()
+    os.fsync(checkpoint.fileno())
+
+
+@contextmanager
+def _locked(path: Path, output: Path) -> Iterator[BinaryIO]:
+    """Hold a file for this process alone, and remove it afterwards if it is empty."""
+    with open(path, "a+b") as file:
+        if not _try_lock(file):
+            raise ValueError(f"{output}: another run is writing this file")
+        try:
+            yield file
+        finally:
+            if not os.fstat(file.fileno()).st_size:
+                if sys.platform == "win32":
+                    file.close()  # An open file cannot be removed there.
+                path.unlink(missing_ok=True)
+
+
+def _try_lock(file: BinaryIO) -> bool:
+    """Take a lock that the system releases however this process ends."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(0)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        # The last holder may have removed the file since it was opened here.
+        return os.path.samestat(os.fstat(file.fileno()), os.stat(file.name))
+    except (BlockingIOError, PermissionError, FileNotFoundError):
+        return False
+
+
+def _cut(file: BinaryIO, size: int) -> None:
+    file.seek(size)
+    file.truncate()

@@ -1,0 +1,88 @@
+"""Sharing batches among processes, with the results in input order."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.batch._extraction import Extraction, Result, batches
+from sklearn_quote.datasets.articles._articles import Article
+
+Runner = Callable[[Iterable[Article]], Iterator[Result]]
+
+# One batch at work and the others waiting, so that no worker idles behind a slow one.
+BATCHES_PER_WORKER = 3
+
+_extraction: Extraction  # In a worker process, its own copy.
+
+
+def run_in_order(
+    submit: Callable[[list[str]], Any],
+    count_workers: Callable[[], int],
+    articles: Iterable[Article],
+) -> Iterator[Result]:
+    """Keep a few batches in flight. `submit` takes texts and returns a future of quotations."""
+    in_flight: deque[tuple[list[Article], Any]] = deque()
+
+    def collect(leaving: int) -> Iterator[Result]:
+        while len(in_flight) > leaving:
+            batch, future = in_flight.popleft()
+            yield from zip(batch, future.result(), strict=True)
+
+    remaining = batches(articles)
+    while True:
+        try:
+            batch = next(remaining, None)
+        except (OSError, ValueError):
+            # As with one job, the articles before an unreadable input get their results.
+            yield from collect(leaving=0)
+            raise
+        if batch is None:
+            break
+        in_flight.append((batch, submit([article.text for article in batch])))
+        yield from collect(leaving=BATCHES_PER_WORKER * count_workers())
+    yield from collect(leaving=0)
+
+
+@contextmanager
+def process_pool(extraction: Extraction, jobs: int) -> Iterator[Runner]:
+    """Yield what stands for `extraction.run`, on `jobs` processes."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Forking saves each worker the imports, but only on Linux is it safe.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (extraction,))
+    try:
+        # Fork now, before there is a progress thread or a locked output to inherit.
+        pool.submit(_predict, []).result()
+        yield partial(run_in_order, lambda texts: pool.submit(_predict, texts), lambda: jobs)
+    except BrokenExecutor:
+        raise OSError("a worker process died; if memory ran out, use fewer --jobs") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(extraction: Extraction) -> None:
+    global _extraction
+    _extraction = extraction
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """Leave no worker waiting for ever after the command is killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _predict(texts: list[str]) -> list[list[Quotation]]:
+    return _extraction.predict(texts)

@@ -1,0 +1,11 @@
+from ._jsonl import read_jsonl as read_jsonl
+from .articles._articles import Article as Article
+from .articles._articles import read_articles as read_articles
+from .corpora._brat import read_brat as read_brat
+from .corpora._brat_writer import write_brat as write_brat
+from .corpora._conll import read_conll as read_conll
+from .corpora._conllu import read_conllu as read_conllu
+from .corpora._conllu_writer import write_conllu as write_conllu
+from .corpora._litbank import read_litbank as read_litbank
+from .corpora._quotrees import read_quotrees as read_quotrees
+from .corpora._word_tags import read_word_tags as read_word_tags

@@ -1,0 +1,1 @@
+"""Readers of the unlabelled articles that users bring."""

@@ -1,0 +1,1 @@
+"""Readers and writers of the labelled corpora that models learn from."""

@@ -1,0 +1,68 @@
+"""The spaCy component. spaCy imports this module through an entry point; nothing else does."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.quotes._bundled import load_extractor
+from sklearn_quote.storage._model_file import save_model
+
+# spaCy serialises user data as msgpack, so a doc keeps plain dicts under this key.
+_KEY = "sklearn_quote"
+_MODEL_FILE = "extractor.model"
+
+
+class QuotationComponent:
+    """Sets ``doc._.quotations``, a list of `Quotation` with offsets into ``doc.text``."""
+
+    def __init__(self, model: str) -> None:
+        self.model = model
+        self._extractor: Any = None
+
+    @property
+    def extractor(self) -> Any:
+        # Loaded late, since a saved pipeline brings its own copy and the original may be gone.
+        if self._extractor is None:
+            self._extractor = load_extractor(self.model)
+        return self._extractor
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for batch in minibatch(docs, size=batch_size):
+            predicted = self.extractor.predict([doc.text for doc in batch])
+            for doc, quotations in zip(batch, predicted, strict=True):
+                _set_quotations(doc, quotations)
+                yield doc
+
+    def to_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(exist_ok=True)
+        save_model(self.extractor, Path(path) / _MODEL_FILE)
+
+    def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._extractor = load_extractor(Path(path) / _MODEL_FILE)
+        return self
+
+
+@Language.factory("sklearn_quote", default_config={"model": None}, assigns=["doc._.quotations"])
+def make_component(nlp: Language, name: str, model: str | None) -> QuotationComponent:
+    """Build the component for `model`, a language code or a file, or else for `nlp`'s language."""
+    return QuotationComponent(model or nlp.lang or "en")
+
+
+def _get_quotations(doc: Doc) -> list[Quotation] | None:
+    records = doc.user_data.get(_KEY)
+    return None if records is None else [Quotation(**record) for record in records]
+
+
+def _set_quotations(doc: Doc, quotations: Iterable[Quotation]) -> None:
+    doc.user_data[_KEY] = [dict(vars(quotation)) for quotation in quotations]
+
+
+Doc.set_extension("quotations", getter=_get_quotations, setter=_set_quotations, force=True)

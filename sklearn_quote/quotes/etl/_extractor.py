@@ -1,0 +1,181 @@
+"""The quotation extractor that learns readable rules."""
+
+import warnings
+from itertools import chain, compress
+from typing import Any, ClassVar, Self
+
+from sklearn.base import clone
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.progress import progress
+from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
+from sklearn_quote.quotes._cue_features import gold_anchors
+from sklearn_quote.quotes._group_confidence import Group, GroupConfidenceExtractor
+from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
+from sklearn_quote.quotes._pretrained import bundled_grammar
+from sklearn_quote.quotes._readings import Reading, gold_readings
+from sklearn_quote.quotes._rules import first_come
+from sklearn_quote.quotes._words import Words
+from sklearn_quote.quotes.etl._cue_rules import CueRules
+from sklearn_quote.quotes.etl._stages import CueStage, WindowStages
+from sklearn_quote.tbl._etl_tagger import ETLTagger
+from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
+from sklearn_quote.text import Language
+
+HOLD_OUT_ONE_IN = 4
+
+
+class _NothingToLearnError(ValueError):
+    def __str__(self) -> str:
+        return f"there is nothing to learn from: {super().__str__()}"
+
+
+def _default_etl() -> ETLTagger:
+    etl = ETLTagger(window=0, max_size=8, max_templates=200, min_score=3)
+    return etl.set_params(tree__max_depth=20, tree__min_samples_leaf=5)
+
+
+class ETLQuoteExtractor(GroupConfidenceExtractor):
+    """Find quotations and their authors with readable rules that correct `RuleQuoteExtractor`.
+
+    Three taggers run in turn. The first finds cues, the second the first and last words of each
+    cue's content, and the third its author. Quoted sentences that no cue claims are quotations
+    with no author.
+
+    A sample of X is an article, as a string, and a sample of y is a list of `Quotation`.
+
+    Parameters
+    ----------
+    language : str, default="en"
+        "en" and "pt" bring word lists and a part-of-speech tagger. Any other code learns from
+        the corpus alone.
+    speech_verbs : list of str, default=None
+        Forms of speech verbs, beyond those that the language lists.
+    etl : ETLTagger, default=None
+        The settings of every stage, as in ``etl__min_score``, but for its `baseline` and
+        `random_state`. None means ``window=0``, ``max_size=8``, ``max_templates=200``,
+        ``min_score=3``, and a tree of depth 20 with at least 5 words in a leaf.
+    min_confidence : float, default=0.0
+        Leave out quotations whose `confidence` is lower. It can be changed after fitting.
+    random_state : int, RandomState or None, default=0
+        Seeds the trees.
+    verbose : bool, default=False
+        Show a progress bar on standard error.
+
+    Attributes
+    ----------
+    stages_ : dict of str to ETLTagger
+        The fitted taggers of "cues", "boundaries" and "authors", each with its `rules_`.
+    confidences_ : dict or None
+        For each ``(kind, has cue, has source)``, the smoothed share of such quotations that were
+        right in every fourth article, by rules learned from the others. It is None, as is each
+        `confidence`, if the corpus is too small for that.
+
+    Examples
+    --------
+    >>> from sklearn_quote import Quotation
+    >>> X = ["The mayor said the bridge is safe."]
+    >>> y = [[Quotation(content=[(15, 33)], cue=[(10, 14)], source=[(0, 9)])]]
+    >>> extractor = ETLQuoteExtractor(language="en").fit(X, y)
+    >>> extractor.predict(["The judge said the law is clear."])[0][0].content_text
+    'the law is clear'
+    """
+
+    _defaults: ClassVar = {"etl": _default_etl}
+    language_: Language
+    grammar_: PartOfSpeechTagger | None
+    stages_: dict[str, ETLTagger]
+
+    def __init__(
+        self,
+        language: str = "en",
+        *,
+        speech_verbs: list[str] | None = None,
+        etl: ETLTagger | None = None,
+        min_confidence: float = 0.0,
+        random_state: Any = 0,
+        verbose: bool = False,
+    ) -> None:
+        self.language = language
+        self.speech_verbs = speech_verbs
+        self.etl = etl
+        self.min_confidence = min_confidence
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from articles and their quotations: the outermost only, and those with a cue."""
+        check_number(self, "min_confidence", 0, 1)
+        texts = check_articles(X)
+        y = check_quotations(texts, y)
+        confidences = self._held_out_confidences(texts, y)
+        self._learn(texts, y)
+        self.confidences_ = confidences
+        return self
+
+    def _held_out_confidences(
+        self, texts: list[str], y: list[list[Quotation]]
+    ) -> dict[Group, float] | None:
+        used = [number % HOLD_OUT_ONE_IN > 0 for number in range(len(texts))]
+        trial = clone(self)
+        try:
+            # Learning from the whole corpus gives the same warnings, with the right counts.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                trial._learn(list(compress(texts, used)), list(compress(y, used)))
+        except _NothingToLearnError:
+            return None
+        return trial._measure_groups(texts[::HOLD_OUT_ONE_IN], y[::HOLD_OUT_ONE_IN])
+
+    def _learn(self, texts: list[str], y: list[list[Quotation]]) -> None:
+        language = self._load_language()
+        grammar = bundled_grammar(language.code)
+        words = Words(texts, language, grammar)
+        gold = gold_readings(words, y)
+        if not gold:
+            raise _NothingToLearnError("no article has a quotation")
+        anchors = gold_anchors(words, gold)
+        gold, anchors = list(compress(gold, anchors >= 0)), anchors[anchors >= 0]
+        if not gold:
+            raise _NothingToLearnError("ETL needs quotations with a cue")
+
+        rules = CueRules(words)
+        cues, windows = CueStage(rules), WindowStages(rules, anchors)
+        contents = [reading.content for reading in gold]
+        lessons = [
+            ("cues", cues.table, cues.labels(anchors)),
+            ("boundaries", windows.boundary_table(), windows.boundary_labels(gold)),
+            ("authors", windows.author_table(contents), windows.author_labels(gold)),
+        ]
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        etl = clone(self._resolved("etl"))
+        etl.set_params(baseline=MostFrequentLabel("rule"), random_state=seed)
+        self.stages_ = {
+            name: clone(etl).fit(table, labels)
+            for name, table, labels in progress(lessons, "Training", self.verbose)
+        }
+        self.language_, self.grammar_ = language, grammar
+
+    def _check_loaded(self) -> None:
+        super()._check_loaded()
+        if self.stages_.keys() != {"cues", "boundaries", "authors"}:
+            raise ValueError("it lacks a stage")
+
+    def _words(self, texts: list[str]) -> Words:
+        check_is_fitted(self)
+        return Words(texts, self.language_, self.grammar_)
+
+    def _read(self, words: Words) -> list[Reading]:
+        rules = CueRules(words)
+        return first_come(chain(self._read_cues(rules), rules.quoted_sentences()), len(words))
+
+    def _read_cues(self, rules: CueRules) -> list[Reading]:
+        cues = CueStage(rules)
+        anchors = cues.anchors(self.stages_["cues"].predict(cues.table))
+        if len(anchors) == 0:
+            return []
+        windows = WindowStages(rules, anchors)
+        contents = windows.contents(self.stages_["boundaries"].predict(windows.boundary_table()))
+        authors = self.stages_["authors"].predict(windows.author_table(contents))
+        return windows.readings(contents, authors)

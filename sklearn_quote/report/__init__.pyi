@@ -1,0 +1,14 @@
+from ._highlight import highlight as highlight
+from ._reexports import FeatureWeightsDisplay as FeatureWeightsDisplay
+from ._reexports import Mistake as Mistake
+from ._reexports import QuotationPrecisionRecallDisplay as QuotationPrecisionRecallDisplay
+from ._reexports import RuleCurveDisplay as RuleCurveDisplay
+from ._reexports import TokenConfusionDisplay as TokenConfusionDisplay
+from ._reexports import TokenPrecisionRecallDisplay as TokenPrecisionRecallDisplay
+from ._reexports import Topic as Topic
+from ._reexports import column_importance as column_importance
+from ._reexports import explain as explain
+from ._reexports import quotation_errors as quotation_errors
+from ._reexports import quoted_by_topic as quoted_by_topic
+from ._reexports import top_features as top_features
+from ._rows import to_dataframe as to_dataframe

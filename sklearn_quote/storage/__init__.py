@@ -1,0 +1,1 @@
+"""Model files, and their migration from older format versions."""
