@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from benchmarks import corpora
 from benchmarks.invented import invented_articles
-from benchmarks.part_of_speech import learn_grammar
+from benchmarks.part_of_speech import learn_tagger
 from benchmarks.speakers import learn_resolver
 from sklearn_quote import PerceptronQuoteExtractor, load_extractor, save_model
 from sklearn_quote.quotes._bundled import FOLDER
@@ -17,9 +17,9 @@ MAX_FEATURES = 200_000
 def build(language: str) -> None:
     extractor = PerceptronQuoteExtractor(language)
     (X, y), (more_X, more_y) = corpora.quotations(language, "train"), invented_articles(language)
-    grammar = learn_grammar(language)
-    extractor._fit(X + more_X, y + more_y, grammar, Resolver())
-    extractor.resolver_ = learn_resolver(language, grammar)
+    tagger = learn_tagger(language)
+    extractor._fit(X + more_X, y + more_y, tagger, Resolver())
+    extractor.resolver_ = learn_resolver(language, tagger)
     proposer, chooser = extractor.proposer_, extractor.chooser_
     assert proposer is not None
     assert chooser is not None

@@ -18,7 +18,7 @@ def refined_tag(word: Row) -> str:
     return f"{word.upos}:Poss" if "Poss" in features else word.upos
 
 
-def learn_grammar(language: str) -> PartOfSpeechTagger:
+def learn_tagger(language: str) -> PartOfSpeechTagger:
     sentences, tags = [], []
     for sentence in read_sentences(corpora.treebank(language, "train")):
         # Our tokens split English clitics, as the treebank does, but not Portuguese contractions.

@@ -10,7 +10,7 @@ from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table import Table
 from sklearn_quote.inspection._top_features import Weighted
 from sklearn_quote.linear._model import LinearModel
-from sklearn_quote.quotes._readings import Reading, gold_readings, members
+from sklearn_quote.quotes._attributions import Attribution, gold_attributions, word_indices
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.etl._cue_rules import CueRules
 from sklearn_quote.quotes.etl._stages import CueStage, WindowStages
@@ -18,11 +18,11 @@ from sklearn_quote.quotes.etl._stages import CueStage, WindowStages
 
 def explain_quotation(extractor: Any, text: str, quotation: Quotation) -> dict[str, Weighted]:
     words = extractor._words([text])
-    [reading] = gold_readings(words, [[quotation]])
+    [attribution] = gold_attributions(words, [[quotation]])
     if hasattr(extractor, "chooser_"):
-        return _by_features(extractor, words, reading)
+        return _by_features(extractor, words, attribution)
     if hasattr(extractor, "stages_"):
-        return _by_rules(extractor.stages_, words, reading)
+        return _by_rules(extractor.stages_, words, attribution)
     raise ValueError(f"{type(extractor).__name__} learns no features or rules to explain")
 
 
@@ -40,14 +40,14 @@ def by_strength(weights: Mapping[str, Any]) -> Weighted:
     return sorted(pairs, key=lambda pair: -abs(pair[1]))
 
 
-def _by_features(extractor: Any, words: Words, reading: Reading) -> dict[str, Weighted]:
+def _by_features(extractor: Any, words: Words, attribution: Attribution) -> dict[str, Weighted]:
     """The author's weights are set against those of the best other author of the same content."""
     candidates, model = extractor._candidates(words), extractor.chooser_.model
-    table, readings = extractor.chooser_.table(words, candidates), candidates.readings()
+    table, attributions = extractor.chooser_.table(words, candidates), candidates.attributions()
     best_first = np.argsort(-model.scores(table)[:, 0], kind="stable").tolist()
-    alike = [row for row in best_first if readings[row].content == reading.content]
-    own = next(row for row in alike if readings[row].source == reading.source)
-    rival = next((row for row in alike if readings[row].source != reading.source), None)
+    alike = [row for row in best_first if attributions[row].content == attribution.content]
+    own = next(row for row in alike if attributions[row].source == attribution.source)
+    rival = next((row for row in alike if attributions[row].source != attribution.source), None)
     weights = {name: weight[0] for name, weight in row_weights(model, table, own).items()}
     if rival is None:  # no other author was proposed
         author = {k: v for k, v in weights.items() if "source" in k or "direction" in k}
@@ -58,7 +58,9 @@ def _by_features(extractor: Any, words: Words, reading: Reading) -> dict[str, We
     return {"quotation": by_strength(weights), "author": by_strength(author)}
 
 
-def _by_rules(stages: Mapping[str, Any], words: Words, reading: Reading) -> dict[str, Weighted]:
+def _by_rules(
+    stages: Mapping[str, Any], words: Words, attribution: Attribution
+) -> dict[str, Weighted]:
     """List the learned rules that changed the baseline's answer, in the order that they fired."""
 
     def fired(stage: str, table: Table) -> list[Weighted]:
@@ -67,12 +69,14 @@ def _by_rules(stages: Mapping[str, Any], words: Words, reading: Reading) -> dict
 
     rules = CueRules(words)
     cues = CueStage(rules)
-    anchors = np.intersect1d(cues.anchors(stages["cues"].predict(cues.table)), members(reading.cue))
+    anchors = np.intersect1d(
+        cues.anchors(stages["cues"].predict(cues.table)), word_indices(attribution.cue)
+    )
     if len(anchors) == 0:
         return {"quotation": [], "author": []}
     windows = WindowStages(rules, anchors[:1].astype(np.int64))
     boundaries = [pair for each in fired("boundaries", windows.boundary_table()) for pair in each]
-    authors = fired("authors", windows.author_table([reading.content]))
+    authors = fired("authors", windows.source_table([attribution.content]))
     return {
         "quotation": fired("cues", cues.table)[int(anchors[0])] + boundaries,
         "author": list(dict.fromkeys(pair for each in authors for pair in each)),

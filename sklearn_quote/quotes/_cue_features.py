@@ -1,4 +1,4 @@
-"""Which words may report a quotation. Each cue is known by one word, its anchor."""
+"""Features for cue detection. Each cue is represented by one of its words, its anchor."""
 
 from collections import Counter
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table import Column, Table, templates
-from sklearn_quote.quotes._readings import Reading, members
-from sklearn_quote.quotes._words import Tally, Words
+from sklearn_quote.quotes._attributions import Attribution, word_indices
+from sklearn_quote.quotes._words import RangeCounter, Words
 
 _TEMPLATES = templates("""
     bias; lower; lemma; tag; shape; suffix; speech tag; speech quoted; quoted tag; quoted lemma
@@ -23,23 +23,27 @@ _TEMPLATES = templates("""
 """)
 
 
-def gold_anchors(words: Words, readings: list[Reading]) -> Array:
-    """Pick each cue's anchor: a verb if it has one, and the word most often in a cue. Else -1."""
-    cues = [members(reading.cue) for reading in readings]
+def gold_anchors(words: Words, attributions: list[Attribution]) -> Array:
+    """Pick each cue's anchor, or -1 if there is no cue.
+
+    Verbs are preferred, and then the word that is most often part of a cue.
+    """
+    cues = [word_indices(attribution.cue) for attribution in attributions]
     codes = words.lower.codes
     in_cues = Counter(codes[[word for cue in cues for word in cue]].tolist())
     totals, is_verb = np.bincount(codes), words.has_tag("VERB")
 
-    def promise(word: int) -> tuple[bool, float]:
+    def preference(word: int) -> tuple[bool, float]:
         return is_verb[word], in_cues[codes[word]] / (totals[codes[word]] + 2)
 
-    return np.array([max(cue, key=promise, default=-1) for cue in cues], dtype=np.int64)
+    return np.array([max(cue, key=preference, default=-1) for cue in cues], dtype=np.int64)
 
 
 def cue_table(words: Words) -> Table:
-    """Describe every word as a possible anchor, with a sample a paragraph."""
+    """Describe every word as a possible anchor. Each paragraph is one sample."""
     rows, sentences = np.arange(len(words)), words.sentences
-    speech, verbs = Tally(words.is_speech_verb & ~words.is_quoted), Tally(words.has_tag("VERB"))
+    speech = RangeCounter(words.is_speech_verb & ~words.is_quoted)
+    verbs = RangeCounter(words.has_tag("VERB"))
     is_that = words.lower.test(words.language.complementizers.__contains__)
     columns = {
         "bias": Column.clipped(rows * 0),
@@ -77,11 +81,9 @@ def with_neighbours(
 
 
 def _distance(flags: Array, limits: Array, backwards: bool = False) -> Column:
-    """Bin how far the nearest flagged word is on one side; NONE if it lies past the limit."""
-    rows, flagged = (
-        np.arange(len(flags)),
-        np.concatenate([[-1], np.flatnonzero(flags), [len(flags)]]),
-    )
+    """Bin the distance to the nearest flagged word on one side; NONE if it is past the limit."""
+    rows = np.arange(len(flags))
+    flagged = np.concatenate([[-1], np.flatnonzero(flags), [len(flags)]])
     if backwards:
         nearest = flagged[np.searchsorted(flagged, rows) - 1]
     else:

@@ -1,4 +1,4 @@
-"""What every quotation extractor shares."""
+"""The base class of the quotation extractors."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,17 +9,17 @@ from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.quotation import Quotation, check_articles
 from sklearn_quote._core.samples import Array, as_samples, ragged
 from sklearn_quote.metrics import quotation_f1
+from sklearn_quote.quotes._attributions import Attribution, to_quotations
 from sklearn_quote.quotes._found import FoundQuotations
-from sklearn_quote.quotes._readings import Reading, to_quotations
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.text import Language, load_language
 
-# Large enough to spread NumPy's overhead, and small enough to stay in the processor's cache.
+# Large enough to amortise NumPy's overhead, and small enough to fit in the processor's cache.
 CHARACTERS_PER_BATCH = 200_000
 
 
 class QuoteExtractor(RaggedEstimator):
-    """Turns articles into words, and a subclass's readings of them into quotations."""
+    """Splits articles into words, and converts the attributions a subclass finds to quotations."""
 
     language: str
     speech_verbs: list[str] | None
@@ -29,7 +29,9 @@ class QuoteExtractor(RaggedEstimator):
         """Return the list of quotations of each article, less those below `min_confidence`."""
         check_number(self, "min_confidence", 0, 1)
         texts = check_articles(X)
-        return ragged(map(FoundQuotations, map(self._confident, self._find(texts)), texts))
+        return ragged(
+            map(FoundQuotations, map(self._filter_by_confidence, self._find(texts)), texts)
+        )
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the F1 of quotations whose content and source are both right."""
@@ -39,10 +41,10 @@ class QuoteExtractor(RaggedEstimator):
         found = []
         for texts in _batches(articles):
             words = self._words(texts)
-            found += to_quotations(words, self._read(words) if len(words) else [])
+            found += to_quotations(words, self._find_attributions(words) if len(words) else [])
         return found
 
-    def _confident(self, quotations: list[Quotation]) -> list[Quotation]:
+    def _filter_by_confidence(self, quotations: list[Quotation]) -> list[Quotation]:
         if self.min_confidence == 0:
             return quotations
         if any(quotation.confidence is None for quotation in quotations):
@@ -58,7 +60,7 @@ class QuoteExtractor(RaggedEstimator):
     def _words(self, texts: list[str]) -> Words:
         raise NotImplementedError
 
-    def _read(self, words: Words) -> list[Reading]:
+    def _find_attributions(self, words: Words) -> list[Attribution]:
         raise NotImplementedError
 
     def _load_language(self) -> Language:

@@ -17,7 +17,7 @@ class FoundQuotations(list[Quotation]):
         self._text = text
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A saved result holds neither the article nor the name of this private class.
+        # Pickle as a plain list, without the article's text or the name of this private class.
         return list, (list(self),)
 
     def _repr_html_(self) -> str:

@@ -1,4 +1,4 @@
-"""Confidence for extractors that have no scores: how often quotations of a group were right."""
+"""Confidence for extractors that have no scores: the precision of each group of quotations."""
 
 from collections import Counter
 from dataclasses import replace
@@ -10,7 +10,7 @@ from sklearn_quote.quotes._extractor import QuoteExtractor
 
 Group = tuple[str | None, bool, bool]  # the kind, whether it has a cue, whether it has a source
 GROUPS = list(product(("direct", "mixed", "indirect"), (False, True), (False, True)))
-# Each group starts as if it had this many quotations, right as often as all quotations are.
+# Smoothing: each group gets this many extra quotations, which have the overall precision.
 PRIOR_QUOTATIONS = 2
 
 
@@ -24,9 +24,9 @@ class GroupConfidenceExtractor(QuoteExtractor):
             raise ValueError("its confidences are not those of the groups of quotations")
 
     def _find(self, articles: list[str]) -> list[list[Quotation]]:
-        found, shares = super()._find(articles), self.confidences_
-        if shares is not None:
-            return [[replace(q, confidence=shares[_group(q)]) for q in each] for each in found]
+        found, confidences = super()._find(articles), self.confidences_
+        if confidences is not None:
+            return [[replace(q, confidence=confidences[_group(q)]) for q in each] for each in found]
         if self.min_confidence > 0:
             raise self._no_confidence_error()
         return found
@@ -34,12 +34,12 @@ class GroupConfidenceExtractor(QuoteExtractor):
     def _measure_groups(
         self, texts: list[str], y: list[list[Quotation]]
     ) -> dict[Group, float] | None:
-        """Return each group's smoothed share of right quotations, or None if none is found."""
+        """Return each group's smoothed precision, or None if no quotation is found."""
         pairs = list(matches(texts, y, super()._find(texts), with_source=True))
         if not pairs:
             return None
-        found = Counter(_group(guess) for guess, _ in pairs)
-        right = Counter(_group(guess) for guess, truth in pairs if truth is not None)
+        found = Counter(_group(predicted) for predicted, _ in pairs)
+        right = Counter(_group(predicted) for predicted, gold in pairs if gold is not None)
         overall = (right.total() + 1) / (found.total() + 2)
         return {
             group: (right[group] + PRIOR_QUOTATIONS * overall) / (found[group] + PRIOR_QUOTATIONS)

@@ -10,8 +10,8 @@ from itertools import pairwise
 from sklearn_quote._core.quotation import ROLES, Quotation
 
 UNNAMED = "Unnamed"
-_COLOURS = 7  # marks.css has these for names, and then grey
-# HTML has no way to hold these, and UTF-8 none for half a surrogate pair.
+_COLOURS = 7  # marks.css has this many for named speakers, and then grey
+# HTML cannot contain NUL, and UTF-8 cannot encode half of a surrogate pair.
 _UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
 
 LEGEND = (
@@ -34,19 +34,19 @@ def counted(number: int, noun: str) -> str:
 
 
 def speaker_of(quotation: Quotation) -> str:
-    # The source would not do in its place: every "they" would count as one speaker.
+    # Do not fall back to the source text: every "they" would count as the same speaker.
     return " ".join((quotation.speaker or "").split()) or UNNAMED
 
 
 def article_html(
-    title: object, text: str, quotations: Sequence[Quotation], seen: dict[str, int]
+    title: object, text: str, quotations: Sequence[Quotation], speaker_numbers: dict[str, int]
 ) -> str:
     """Render an article; `data-q` ties each mark and label to its quotation.
 
-    `seen` numbers the speakers of earlier articles, and gains this one's.
+    `speaker_numbers` numbers the speakers of earlier articles. This article's are added to it.
     """
     heading = "" if title is None else f"<h3>{escape(title)}</h3>"
-    body = "".join(_pieces(text, quotations, seen))
+    body = "".join(_pieces(text, quotations, speaker_numbers))
     return f'<article>{heading}<div class="text">{body}</div></article>\n'
 
 
@@ -60,13 +60,15 @@ def notebook_html(body: str) -> str:
     return f'<div class="sklearn-quote"><style>{marks_style()}</style>{LEGEND}{body}</div>'
 
 
-def _pieces(text: str, quotations: Sequence[Quotation], seen: dict[str, int]) -> Iterator[str]:
+def _pieces(
+    text: str, quotations: Sequence[Quotation], speaker_numbers: dict[str, int]
+) -> Iterator[str]:
     """Cut the text at every span's ends, so that overlapping spans still nest properly."""
     starting: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
     labels: defaultdict[int, list[str]] = defaultdict(list)
     cuts = {0, len(text)}
     speakers = [speaker_of(quotation) for quotation in quotations]
-    colours = _colours(speakers, seen)
+    colours = _colours(speakers, speaker_numbers)
     for number, (quotation, speaker) in enumerate(zip(quotations, speakers, strict=True)):
         colour = colours[speaker]
         for role in ROLES:
@@ -86,14 +88,16 @@ def _pieces(text: str, quotations: Sequence[Quotation], seen: dict[str, int]) ->
         yield from labels.get(end, ())
 
 
-def _colours(speakers: Sequence[str], seen: dict[str, int]) -> dict[str, int]:
-    """Give a name the same colour in every article, unless an earlier name there has it."""
+def _colours(speakers: Sequence[str], speaker_numbers: dict[str, int]) -> dict[str, int]:
+    """Give a speaker the same colour in every article, unless an earlier speaker there has it."""
     colours = {UNNAMED: _COLOURS}
     free: list[int] = []
-    for speaker in sorted(speakers, key=lambda name: seen.setdefault(name, len(seen))):
+    for speaker in sorted(
+        speakers, key=lambda name: speaker_numbers.setdefault(name, len(speaker_numbers))
+    ):
         if speaker not in colours:
             free = free or list(range(_COLOURS))
-            own = seen[speaker] % _COLOURS
+            own = speaker_numbers[speaker] % _COLOURS
             colours[speaker] = own if own in free else free[0]
             free.remove(colours[speaker])
     return colours

@@ -16,7 +16,7 @@ MAX_FEATURES = 60_000
 
 @dataclass(frozen=True)
 class PartOfSpeechTagger:
-    """What a treebank taught about a language. Tags are universal ones, refined after a colon."""
+    """A tagger trained on a treebank. Tags are universal ones, with any subtype after a colon."""
 
     tagger: LinearModel
 

@@ -12,11 +12,11 @@ from sklearn_quote._core.progress import progress
 from sklearn_quote._core.quotation import check_articles, check_quotations
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
+from sklearn_quote.quotes._attributions import Attribution, gold_attributions
 from sklearn_quote.quotes._cue_features import cue_table
 from sklearn_quote.quotes._extractor import QuoteExtractor
 from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
-from sklearn_quote.quotes._pretrained import bundled_grammar, bundled_resolver
-from sklearn_quote.quotes._readings import Reading, gold_readings
+from sklearn_quote.quotes._pretrained import bundled_resolver, bundled_tagger
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers import Resolver
 from sklearn_quote.quotes.stages._candidates import Candidates
@@ -103,13 +103,13 @@ class PerceptronQuoteExtractor(QuoteExtractor):
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from articles and their quotations, of which only the outermost count."""
         code = self._load_language().code
-        return self._fit(X, y, bundled_grammar(code), bundled_resolver(code))
+        return self._fit(X, y, bundled_tagger(code), bundled_resolver(code))
 
-    def _fit(self, X: Any, y: Any, grammar: PartOfSpeechTagger | None, resolver: Resolver) -> Self:
+    def _fit(self, X: Any, y: Any, tagger: PartOfSpeechTagger | None, resolver: Resolver) -> Self:
         texts, language = check_articles(X), self._load_language()
         y = check_quotations(texts, y)
-        words = Words(texts, language, grammar)
-        gold = gold_readings(words, y)
+        words = Words(texts, language, tagger)
+        gold = gold_attributions(words, y)
         if not gold:
             raise ValueError("there is nothing to learn from: no article has a quotation")
         seed = check_random_state(self.random_state).randint(2**31 - 1)
@@ -118,14 +118,14 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         )
         proposer, candidates = self._learn_proposer(words, gold, perceptron)
         self.chooser_ = Chooser.learn(words, candidates, gold, features, perceptron)
-        if sum(reading.speaker is not None for reading in gold) >= MIN_SPEAKERS_TO_LEARN:
+        if sum(attribution.speaker is not None for attribution in gold) >= MIN_SPEAKERS_TO_LEARN:
             resolver = Resolver.learn(words, gold, perceptron)
         self.resolver_ = resolver
-        self.language_, self.grammar_, self.proposer_ = language, grammar, proposer
+        self.language_, self.grammar_, self.proposer_ = language, tagger, proposer
         return self
 
     def _learn_proposer(
-        self, words: Words, gold: list[Reading], perceptron: StructuredPerceptron
+        self, words: Words, gold: list[Attribution], perceptron: StructuredPerceptron
     ) -> tuple[Proposer | None, Candidates]:
         """Also return candidates for each fold from a proposer that has not seen it."""
         lessons, everything = ProposerLessons(words, gold), np.ones(len(words), dtype=bool)
@@ -153,10 +153,10 @@ class PerceptronQuoteExtractor(QuoteExtractor):
             parts.append(self.proposer_.propose(words, cue_table(words), np.arange(len(words))))
         return Candidates.joined(parts)
 
-    def _read(self, words: Words) -> list[Reading]:
+    def _find_attributions(self, words: Words) -> list[Attribution]:
         candidates = self._candidates(words)
         if self.chooser_ is None or len(candidates) == 0:
             return []
-        readings = sorted(self.chooser_.choose(words, candidates))
-        speakers = zip(readings, self.resolver_.resolve(words, readings), strict=True)
-        return [reading._replace(speaker=speaker) for reading, speaker in speakers]
+        attributions = sorted(self.chooser_.choose(words, candidates))
+        speakers = zip(attributions, self.resolver_.resolve(words, attributions), strict=True)
+        return [attribution._replace(speaker=speaker) for attribution, speaker in speakers]

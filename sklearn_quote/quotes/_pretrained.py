@@ -9,12 +9,12 @@ from sklearn_quote.text import known_languages
 
 
 @cache
-def bundled_grammar(code: str) -> PartOfSpeechTagger | None:
-    """Lend the bundled tagger to a new model, which keeps its own copy."""
+def bundled_tagger(code: str) -> PartOfSpeechTagger | None:
+    """Return the bundled model's tagger, if there is one. A new model stores its own copy."""
     return load_extractor(code).grammar_ if code in known_languages() else None
 
 
 @cache
 def bundled_resolver(code: str) -> Resolver:
-    """Lend what the bundled model knows of speakers, or else the rules alone."""
+    """Return the bundled model's speaker resolver, or else one that uses only rules."""
     return load_extractor(code).resolver_ if code in known_languages() else Resolver()

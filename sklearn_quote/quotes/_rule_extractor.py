@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.quotation import check_articles, check_quotations
+from sklearn_quote.quotes._attributions import Attribution
 from sklearn_quote.quotes._group_confidence import GroupConfidenceExtractor
-from sklearn_quote.quotes._readings import Reading
 from sklearn_quote.quotes._rules import Rules
 from sklearn_quote.quotes._words import Words
 
@@ -61,5 +61,5 @@ class RuleQuoteExtractor(GroupConfidenceExtractor):
     def _words(self, texts: list[str]) -> Words:
         return Words(texts, self._load_language(), None)
 
-    def _read(self, words: Words) -> list[Reading]:
-        return Rules(words).readings()
+    def _find_attributions(self, words: Words) -> list[Attribution]:
+        return Rules(words).attributions()

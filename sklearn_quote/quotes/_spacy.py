@@ -26,7 +26,7 @@ class QuotationComponent:
 
     @property
     def extractor(self) -> Any:
-        # Loaded late, since a saved pipeline brings its own copy and the original may be gone.
+        # Loaded on first use: a saved pipeline has its own copy, and the original may be gone.
         if self._extractor is None:
             self._extractor = load_extractor(self.model)
         return self._extractor

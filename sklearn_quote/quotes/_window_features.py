@@ -1,11 +1,11 @@
-"""The words around each anchor, described from that anchor's point of view."""
+"""Features of the words around each anchor (a cue's main word), relative to that anchor."""
 
 import numpy as np
 
 from sklearn_quote._core.samples import Array, owners, ranges
 from sklearn_quote._core.table import Column, Table, templates
 from sklearn_quote.quotes._cue_features import with_neighbours
-from sklearn_quote.quotes._words import Tally, Words, once_per_batch
+from sklearn_quote.quotes._words import RangeCounter, Words, cached_per_batch
 
 MAX_BEFORE, MAX_AFTER = 120, 250
 
@@ -33,11 +33,11 @@ TEMPLATES = templates(
 
 
 class Windows:
-    """For each anchor, the words that its quotation could reach."""
+    """For each anchor, the range of words that its quotation may cover."""
 
     def __init__(self, words: Words, anchors: Array) -> None:
         self.words, self.anchors = words, anchors
-        self.start, self.end = (limits[anchors] for limits in reach(words))
+        self.start, self.end = (limits[anchors] for limits in window_bounds(words))
         self.word, self.offsets = ranges(self.start, self.end)
         self.owner = owners(self.offsets)
 
@@ -50,28 +50,32 @@ class Windows:
         )
 
 
-@once_per_batch
-def reach(words: Words) -> tuple[Array, Array]:
-    """Take the anchor's sentence, the quoted ones on both sides, and any that a colon opens."""
+@cached_per_batch
+def window_bounds(words: Words) -> tuple[Array, Array]:
+    """Return the start and end of the window that each word would have as an anchor.
+
+    A window is the anchor's sentence, the quoted sentences on both sides of it, and any sentence
+    that a colon introduces.
+    """
     sentences, rows = words.sentences, np.arange(len(words))
     opens, is_quoted = sentences.start == rows, words.is_quoted
-    is_new = opens & ((words.articles.start == rows) | ~is_quoted)
+    starts_unquoted = opens & ((words.articles.start == rows) | ~is_quoted)
     follows_colon = np.roll(words.after.test(lambda gap: ":" in gap), 1)
-    stops = np.flatnonzero(is_new & ((words.articles.start == rows) | ~follows_colon))
+    stops = np.flatnonzero(starts_unquoted & ((words.articles.start == rows) | ~follows_colon))
     stops = np.append(stops, len(words))
     end = stops[np.searchsorted(stops, rows, side="right")]
-    # Going back, the sentence before must end inside marks; its own start is then within reach.
-    goes_on = np.roll(words.continues[words.stretch] if len(words.continues) else is_quoted, 1)
-    is_cut = ~np.roll(is_quoted, 1) | ((words.paragraphs.start == rows) & ~goes_on)
-    stops = np.flatnonzero(opens & (is_cut | (words.articles.start == rows)))
+    # The window includes the previous sentence, whole, only if that ends inside quotation marks.
+    continues = np.roll(words.continues[words.stretch] if len(words.continues) else is_quoted, 1)
+    is_boundary = ~np.roll(is_quoted, 1) | ((words.paragraphs.start == rows) & ~continues)
+    stops = np.flatnonzero(opens & (is_boundary | (words.articles.start == rows)))
     start = stops[np.searchsorted(stops, rows, side="right") - 1]
     return np.maximum(start, rows - MAX_BEFORE), np.minimum(end, rows + MAX_AFTER)
 
 
-@once_per_batch
+@cached_per_batch
 def _word_columns(words: Words) -> dict[str, Column]:
     rows, sentences = np.arange(len(words)), words.sentences
-    speech = Tally(words.is_speech_verb & ~words.is_quoted)
+    speech = RangeCounter(words.is_speech_verb & ~words.is_quoted)
     edge = np.zeros(len(words), dtype=int)
     edge[words.stretches[:, 0]] += 1
     edge[words.stretches[:, 1] - 1] += 2
@@ -89,13 +93,13 @@ def _word_columns(words: Words) -> dict[str, Column]:
         "own_cue": Column.clipped(speech.within(sentences.start, sentences.end)),
         "next_cue": Column.clipped(speech.within(rows + 1, np.minimum(rows + 5, sentences.end))),
         "verbs_left": Column.clipped(
-            Tally(words.has_tag("VERB:Fin", "AUX:Fin")).within(rows + 1, sentences.end), 2
+            RangeCounter(words.has_tag("VERB:Fin", "AUX:Fin")).within(rows + 1, sentences.end), 2
         ),
     }
     return with_neighbours(words, columns, TEMPLATES)
 
 
-@once_per_batch
+@cached_per_batch
 def _anchor_columns(words: Words) -> dict[str, Column]:
     clause_start, clause_end = words.clauses
     return {
@@ -111,16 +115,16 @@ def _anchor_columns(words: Words) -> dict[str, Column]:
     }
 
 
-@once_per_batch
-def _tallies(words: Words) -> dict[str, Tally]:
-    is_free = ~words.is_quoted
+@cached_per_batch
+def _range_counters(words: Words) -> dict[str, RangeCounter]:
+    is_unquoted = ~words.is_quoted
     return {
-        "commas": Tally(words.before.test(lambda gap: "," in gap) & is_free),
-        "stretches": Tally(words.before.test(lambda gap: "“" in gap)),
-        "verbs": Tally(words.has_tag("VERB:Fin", "AUX:Fin") & is_free),
-        "nouns": Tally(words.has_tag("NOUN", "PROPN", "PRON")),
-        "cues": Tally(words.is_speech_verb & is_free),
-        "thats": Tally(words.lower.test(words.language.complementizers.__contains__)),
+        "commas": RangeCounter(words.before.test(lambda gap: "," in gap) & is_unquoted),
+        "stretches": RangeCounter(words.before.test(lambda gap: "“" in gap)),
+        "verbs": RangeCounter(words.has_tag("VERB:Fin", "AUX:Fin") & is_unquoted),
+        "nouns": RangeCounter(words.has_tag("NOUN", "PROPN", "PRON")),
+        "cues": RangeCounter(words.is_speech_verb & is_unquoted),
+        "thats": RangeCounter(words.lower.test(words.language.complementizers.__contains__)),
     }
 
 
@@ -128,7 +132,7 @@ def _relations(words: Words, word: Array, anchor: Array) -> dict[str, Column]:
     low, high = np.minimum(word, anchor) + 1, np.maximum(word, anchor)
 
     def between(name: str, most: int, to: Array = high) -> dict[str, Column]:
-        return {name: Column.clipped(_tallies(words)[name].within(low, to), most)}
+        return {name: Column.clipped(_range_counters(words)[name].within(low, to), most)}
 
     return {
         "side": Column.clipped(word - anchor, 1, -1),

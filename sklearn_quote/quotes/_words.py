@@ -1,7 +1,7 @@
-"""A batch of articles as arrays with a row a word.
+"""A batch of articles as arrays with one row for each word.
 
-Punctuation has no rows: it is a feature of the words beside it. Readings that differ only by a
-comma or a mark are then one reading.
+Punctuation has no rows: it is a feature of the words beside it. So two attributions that differ
+only by a comma or a quotation mark are equal.
 """
 
 import re
@@ -21,13 +21,17 @@ from sklearn_quote.text import Language, analyse
 
 _SYMBOLS = ' “”,.:;?!—()"…*'
 _SYMBOL_NUMBERS = {symbol: number for number, symbol in enumerate(_SYMBOLS)} | {"...": 13}
-_SYMBOLS_SEEN = 3
+_MAX_GAP_SYMBOLS = 3
 _BREAKS = ("", "§", "¶")  # none, of a sentence, of a paragraph
 Result = TypeVar("Result")
 
 
-class Runs:
-    """Consecutive runs of words, such as sentences. A run may be empty."""
+class Segments:
+    """A division of the words into consecutive segments, such as sentences. Some may be empty.
+
+    For each word, `of` is the number of its segment, and `start` and `end` are that segment's
+    bounds.
+    """
 
     def __init__(self, offsets: Array) -> None:
         self.offsets = offsets
@@ -36,14 +40,19 @@ class Runs:
 
 
 class Words:
-    """The words of several articles, numbered from 0 across all of them."""
+    """The words of several articles, numbered from 0 across all of them.
+
+    A stretch is a span inside quotation marks or after a dialogue dash. `stretches` holds the start
+    and end of each, and `stretch` the number of each word's stretch, or -1. A gap is the
+    punctuation, and any sentence or paragraph break, between two words.
+    """
 
     def __init__(
-        self, texts: Sequence[str], language: Language, grammar: PartOfSpeechTagger | None
+        self, texts: Sequence[str], language: Language, tagger: PartOfSpeechTagger | None
     ) -> None:
         documents = [analyse(text, language) for text in texts]
         self.texts, self.language = texts, language
-        self.results: dict[object, Any] = {}
+        self.cache: dict[object, Any] = {}
         bounds = offsets_of([len(document.tokens) for document in documents])
 
         def joined(parts: list[Array], shifts: Array = bounds * 0) -> Array:
@@ -55,10 +64,10 @@ class Words:
         self.tokens = Column.of(chain.from_iterable(document.tokens for document in documents))
         self.token_starts = joined([document.starts for document in documents])
         self.token_ends = joined([document.ends for document in documents])
-        self.token_sentences = Runs(sentences)
+        self.token_sentences = Segments(sentences)
         self.token = np.flatnonzero(self.tokens.test(re.compile(r"\w").search))
         self.articles, self.sentences, self.paragraphs = (
-            Runs(np.searchsorted(self.token, offsets))
+            Segments(np.searchsorted(self.token, offsets))
             for offsets in (bounds, sentences, paragraphs)
         )
 
@@ -76,11 +85,11 @@ class Words:
         self.word = self.tokens[self.token]
         self.lower, self.shape = self.word.map(str.lower), self.word.map(shape_of)
         self.is_speech_verb = self.lower.test(language.is_speech_verb)
-        self.has_grammar = grammar is not None
-        if grammar is None:
-            self.tag = self.word.map(_rough_tag)
+        self.has_tagger = tagger is not None
+        if tagger is None:
+            self.tag = self.word.map(_fallback_tag)
         else:
-            self.tag = grammar.tag(self.tokens, sentences)[self.token]
+            self.tag = tagger.tag(self.tokens, sentences)[self.token]
 
     def __len__(self) -> int:
         return len(self.token)
@@ -105,7 +114,7 @@ class Words:
         opens = self.sentences.start == rows
         first = np.where(opens, self.token_sentences.start[self.token], self.token[rows - 1] + 1)
         breaks = opens.astype(int) + (self.paragraphs.start == rows)
-        return self._gaps(np.maximum(first, self.token - _SYMBOLS_SEEN), self.token, breaks)
+        return self._gaps(np.maximum(first, self.token - _MAX_GAP_SYMBOLS), self.token, breaks)
 
     @cached_property
     def after(self) -> Column:
@@ -118,20 +127,24 @@ class Words:
 
     @cached_property
     def clauses(self) -> tuple[Array, Array]:
-        """The start and the end of the unpunctuated run that each word lies in."""
-        runs = Runs(np.append(np.flatnonzero(self.before.test(bool)), len(self)))
-        return runs.start, runs.end
+        """The start and end of each word's clause: here, a run of words with no punctuation."""
+        segments = Segments(np.append(np.flatnonzero(self.before.test(bool)), len(self)))
+        return segments.start, segments.end
 
     def _gaps(self, first: Array, end: Array, breaks: Array) -> Column:
-        """Spell the first few tokens of each range, having packed them into one number."""
+        """Write each gap as a string: its break, then its first few punctuation tokens.
+
+        Each gap is packed into one integer first, so that only the distinct ones are written.
+        """
         numbers = [_SYMBOL_NUMBERS.get(token, -1) for token in self.tokens.vocabulary.values]
         symbols = (np.array(numbers, dtype=np.int64) % len(_SYMBOLS))[self.tokens.codes]
         digits = [
             np.where(first + step < end, symbols.take(first + step, mode="clip"), 0)
-            for step in range(_SYMBOLS_SEEN)
+            for step in range(_MAX_GAP_SYMBOLS)
         ]
-        shape = (len(_BREAKS), *[len(_SYMBOLS)] * _SYMBOLS_SEEN)
-        distinct, codes = np.unique(np.ravel_multi_index([breaks, *digits], shape), False, True)
+        shape = (len(_BREAKS), *[len(_SYMBOLS)] * _MAX_GAP_SYMBOLS)
+        packed = np.ravel_multi_index([breaks, *digits], shape)
+        distinct, codes = np.unique(packed, return_inverse=True)
         spelled = [
             _BREAKS[kind] + "".join(_SYMBOLS[digit] for digit in rest).strip()
             for kind, *rest in zip(*np.unravel_index(distinct, shape), strict=True)
@@ -139,20 +152,20 @@ class Words:
         return Column(codes.astype(np.int32), Vocabulary(spelled))
 
 
-def once_per_batch(function: Callable[[Words], Result]) -> Callable[[Words], Result]:
-    """Keep a function's result with the words, for work that is done a part at a time."""
+def cached_per_batch(function: Callable[[Words], Result]) -> Callable[[Words], Result]:
+    """Cache a function's result on its `Words`, as a batch may be processed in several parts."""
 
     @wraps(function)
     def cached(words: Words) -> Result:
-        if function not in words.results:
-            words.results[function] = function(words)
-        return words.results[function]
+        if function not in words.cache:
+            words.cache[function] = function(words)
+        return words.cache[function]
 
     return cached
 
 
-class Tally:
-    """Counts the flagged words in any range at once."""
+class RangeCounter:
+    """Counts the flagged words in any range in constant time, from cumulative sums."""
 
     def __init__(self, flags: Array) -> None:
         self._totals = offsets_of(flags)
@@ -161,8 +174,8 @@ class Tally:
         return self._totals[np.maximum(start, end)] - self._totals[start]
 
 
-def _rough_tag(word: str) -> str:
-    """Stand in for a tag where there is no tagger: short words are mostly function words."""
+def _fallback_tag(word: str) -> str:
+    """Approximate a tag when there is no tagger. Short words, mostly function words, are kept."""
     if not word[0].islower():
         return "PROPN" if word[0].isupper() else "NUM"
     return word if len(word) <= 3 else f"-{word[-2:]}"

@@ -1,35 +1,35 @@
-"""Find the speech that dashes set off: ``— Vamos sair — disse ele. — Agora.``"""
+"""Find the speech that is marked by dashes: ``— Vamos sair — disse ele. — Agora.``"""
 
 from bisect import bisect_right
 from itertools import groupby
 
 from ._language import Language
-from ._pairing import CLOSE, OPEN, Quoting
+from ._pairing import CLOSE, OPEN, QuotedStretches
 from ._tokens import STOPS, Offsets, find
 
 DASH = "—"
 
 
 def find_dashes(text: str, tokens: list[str], starts: Offsets, ends: Offsets) -> list[int]:
-    """Return the tokens that are dashes, which a hyphen is only where it stands apart."""
+    """Return the tokens that are dashes. A hyphen counts only if it is not attached to a word."""
 
-    def stands_apart(token: int) -> bool:
+    def is_spaced(token: int) -> bool:
         before = text[max(starts[token] - 1, 0) : starts[token]]
         after = text[ends[token] : ends[token] + 1]
         return not before.strip() and (not after.strip() or after in ",." or after.isalpha())
 
     candidates = find(tokens, ["—", "–", "―", "--", "---", "-"])
-    return [token for token in candidates if tokens[token] != "-" or stands_apart(token)]
+    return [token for token in candidates if tokens[token] != "-" or is_spaced(token)]
 
 
 def add_dialogue(
-    quoting: Quoting,
+    quoting: QuotedStretches,
     dashes: list[int],
     tokens: list[str],
     paragraphs: list[int],
     language: Language,
 ) -> None:
-    """Add the stretches that dashes outside quotation marks open."""
+    """Add the stretches that are opened by dashes outside quotation marks."""
     edges = [edge for stretch in quoting.outermost() for edge in stretch]
     outside = [
         dash
@@ -78,10 +78,11 @@ def _opens_dialogue(dash: int, following: int, words: list[str], language: Langu
 def _starts_narration(
     previous: int | None, dash: int, following: int, words: list[str], language: Language
 ) -> bool:
-    """Tell whether a dash within speech ends it, given the dashes next to it in that speech."""
+    """Tell whether a dash in speech ends it, given that speech's previous and next dash."""
     if _is_reporting_clause(dash, words, language):
         return True
-    # Any verb may report, as in "— Sim — sorriu ele.", but two dashes in a sentence are an aside.
+    # Any verb can be a cue, as in "— Sim — sorriu ele.", but two dashes in one sentence enclose an
+    # aside.
     opens_aside = following < len(words) and STOPS.isdisjoint(words[dash:following])
     closes_aside = previous is not None and STOPS.isdisjoint(words[previous:dash])
     first = words[dash + 1]
@@ -91,7 +92,7 @@ def _starts_narration(
 
 
 def _is_reporting_clause(dash: int, words: list[str], language: Language) -> bool:
-    """Tell whether a speech verb follows a dash, at once or after a pronoun."""
+    """Tell whether a speech verb follows a dash, directly or after a pronoun."""
     clause = words[dash + 1 : dash + 3]
     if clause and clause[0] in language.pronouns:
         del clause[0]

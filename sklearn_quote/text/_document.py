@@ -34,7 +34,7 @@ class Document:
         The first and end token of the outermost quoted stretches, with whatever marks they have.
         They are in order, and none crosses a paragraph.
     continues : ndarray of shape (n_stretches,)
-        Whether the stretch is left open, and taken up by the next paragraph's first.
+        Whether the stretch is left open, and continues in the next paragraph's first stretch.
     dashed : ndarray of shape (n_stretches,)
         Whether a dialogue dash opens the stretch.
     """
@@ -71,7 +71,7 @@ def analyse(text: str, language: Language) -> Document:
         tokens[token] = form
 
     quoted = np.array(quoting.outermost(), dtype=np.int64).reshape(-1, 2)
-    taken_up = quoting.crossings.intersection(quoted[:, 0].tolist())
+    continued = quoting.crossings.intersection(quoted[:, 0].tolist())
     opening_dashes = quoting.forms.keys() & dashes
     return Document(
         text=text,
@@ -81,6 +81,6 @@ def analyse(text: str, language: Language) -> Document:
         sentences=split_sentences(text, tokens, ends, paragraphs, language),
         paragraphs=paragraphs,
         quoted=quoted,
-        continues=np.array([end in taken_up for end in quoted[:, 1].tolist()], dtype=bool),
+        continues=np.array([end in continued for end in quoted[:, 1].tolist()], dtype=bool),
         dashed=np.array([first in opening_dashes for first in quoted[:, 0].tolist()], dtype=bool),
     )

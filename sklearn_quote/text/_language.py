@@ -106,7 +106,7 @@ def load_language(code: str) -> Language:
 
 
 def recognise_language(text: str) -> str:
-    """Return the code of the known language that a text's opening is most like; "en" on a tie.
+    """Return the code of the known language that best matches a text's start; "en" on a tie.
 
     >>> recognise_language("«Vamos recorrer», disse o advogado.")
     'pt'
@@ -114,14 +114,14 @@ def recognise_language(text: str) -> str:
     opening = unicodedata.normalize("NFC", text.lstrip()[:_CHARACTERS_TO_RECOGNISE]).lower()
     words = re.findall(r"\w+(?:['’]\w+)?", opening)
 
-    def likeness(code: str) -> tuple[int, int, bool]:
+    def similarity(code: str) -> tuple[int, int, bool]:
         language = load_language(code)
         common = {*language.common_words, *language.pronouns}
         known = sum(word in common or word in language.speech_verbs for word in words)
         padded = f" {' '.join(words)} "
         return known, sum(map(padded.count, language.spelling_clues)), code == "en"
 
-    return max(known_languages(), key=likeness)
+    return max(known_languages(), key=similarity)
 
 
 def _read(name: str) -> dict[str, Any]:

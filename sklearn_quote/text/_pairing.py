@@ -7,27 +7,27 @@ from ._tokens import STOPS
 
 OPEN, CLOSE = "“", "”"
 
-_DEEPEST_NESTING = 6
+_MAX_NESTING = 6
 # A quotation that is opened only once may be closed this many paragraphs later.
-_FARTHEST_CLOSER = 8
+_MAX_PARAGRAPHS_TO_CLOSER = 8
 
 
 @dataclass
-class Quoting:
-    """What the marks and dashes of a text do."""
+class QuotedStretches:
+    """The quoted stretches of a text, and the normalised form of its marks and dashes."""
 
     stretches: list[tuple[int, int]] = field(default_factory=list)  # nested ones too, unsorted
-    forms: dict[int, str] = field(default_factory=dict)  # the form that each token takes
+    forms: dict[int, str] = field(default_factory=dict)  # normalised forms, by token index
     crossings: set[int] = field(default_factory=set)  # paragraph starts within a quotation
 
     def add_unclosed(self, opener: Mark, paragraph_start: int, end: int) -> None:
-        """Record a stretch that no mark closes, unless it holds nothing."""
+        """Record a stretch that has no closing mark, unless it is empty."""
         if end > opener.token + 1:
             self.stretches.append((max(opener.token, paragraph_start), end))
             self.forms[opener.token] = OPEN
 
     def outermost(self) -> list[tuple[int, int]]:
-        """Return the stretches that lie in no other, in order."""
+        """Return the stretches that are not nested in another, in order."""
         kept: list[tuple[int, int]] = []
         for start, end in sorted(self.stretches, key=lambda stretch: (stretch[0], -stretch[1])):
             if not kept or start >= kept[-1][1]:
@@ -35,33 +35,39 @@ class Quoting:
         return kept
 
 
-def pair_marks(marks: dict[int, list[Mark]], tokens: list[str], paragraphs: list[int]) -> Quoting:
-    """Find the stretches between marks, cut at the ends of paragraphs."""
-    quoting = Quoting()
-    carried: list[Mark] = []
+def pair_marks(
+    marks: dict[int, list[Mark]], tokens: list[str], paragraphs: list[int]
+) -> QuotedStretches:
+    """Find the stretches between quotation marks, split at paragraph breaks."""
+    quoting = QuotedStretches()
+    still_open: list[Mark] = []
     for number in range(len(paragraphs) - 1):
         start, end = paragraphs[number : number + 2]
-        unclosed = _pair_paragraph(marks.get(number, []), carried, tokens, start, quoting)
-        carried = []
+        unclosed = _pair_paragraph(marks.get(number, []), still_open, tokens, start, quoting)
+        still_open = []
         for opener in unclosed:
             reopened = _is_reopened(opener, marks.get(number + 1, []), end)
             if reopened or _is_closed_later(opener, marks, number):
                 quoting.add_unclosed(opener, start, end)
                 quoting.crossings.add(end)
-                carried = [] if reopened else [opener]
+                still_open = [] if reopened else [opener]
                 break
-            # Its closer was forgotten, unless it is an apostrophe or a stray mark.
+            # The writer left out the closing mark, unless this is an apostrophe or a stray mark.
             if not opener.single and opener.side is Side.OPENING:
-                later = opener.next_alike if opener.token >= start else None
+                later = opener.next_same_kind if opener.token >= start else None
                 quoting.add_unclosed(opener, start, later.token if later else end)
     return quoting
 
 
 def _pair_paragraph(
-    marks: list[Mark], carried: list[Mark], tokens: list[str], start: int, quoting: Quoting
+    marks: list[Mark],
+    still_open: list[Mark],
+    tokens: list[str],
+    start: int,
+    quoting: QuotedStretches,
 ) -> list[Mark]:
     """Record the pairs of one paragraph, and return the openers left over, outermost first."""
-    stack = list(carried)
+    stack = list(still_open)
     for mark in marks:
         quoting.forms[mark.token] = "'" if mark.single else '"'
         depth = _opener_depth(mark, stack)
@@ -71,26 +77,31 @@ def _pair_paragraph(
             quoting.stretches.append((max(opener.token, start), mark.token + 1))
             quoting.forms[opener.token], quoting.forms[mark.token] = OPEN, CLOSE
         elif _opens(mark):
-            if depth == 0 and mark.token > start and _starts_afresh(mark, tokens):
+            if depth == 0 and mark.token > start and _starts_new_quotation(mark, tokens):
                 if not stack[0].single:
                     quoting.add_unclosed(stack[0], start, mark.token)
                 stack.clear()
-            if len(stack) < _DEEPEST_NESTING:
+            if len(stack) < _MAX_NESTING:
                 stack.append(mark)
-        elif mark.spacing is Side.CLOSING and not (mark.single or mark.doubtful):
+        elif mark.spacing is Side.CLOSING and not (mark.single or mark.ambiguous):
             quoting.forms[mark.token] = CLOSE
     return stack
 
 
 def _opener_depth(mark: Mark, stack: list[Mark]) -> int | None:
-    """Return where in the stack the opener lies that a mark could close."""
+    """Return the stack index of the opener that a mark could close, or None."""
     for depth in reversed(range(len(stack))):
         if stack[depth].single == mark.single:
             return depth
-        if mark.single and stack[depth].next_alike:
+        if mark.single and stack[depth].next_same_kind:
             return None  # a single mark cannot end a double quotation that has its own closer
-    # One typed as single and the other as double.
-    if stack and not stack[-1].next_alike and mark.spacing is Side.CLOSING and not mark.doubtful:
+    # A mismatched pair: one mark was typed as single and the other as double.
+    if (
+        stack
+        and not stack[-1].next_same_kind
+        and mark.spacing is Side.CLOSING
+        and not mark.ambiguous
+    ):
         return len(stack) - 1
     return None
 
@@ -101,15 +112,16 @@ def _closes(mark: Mark, opener: Mark, nested: bool, tokens: list[str]) -> bool:
     if mark.single != opener.single:
         return after_punctuation
     if mark.spacing is Side.CLOSING:
-        # Leave the opener for a surer closer, unless that one has an opener further out.
-        return not (mark.doubtful and mark.sure_closer_ahead) or (nested and not mark.single)
+        # An ambiguous mark leaves the opener to a later, unambiguous closer, unless that closer can
+        # pair with an outer opener.
+        return not (mark.ambiguous and mark.clear_closer_ahead) or (nested and not mark.single)
     if mark.spacing is Side.EITHER:
-        nests = mark.shape is Side.OPENING and mark.form == opener.form and mark.spare_closers
+        nests = mark.shape is Side.OPENING and mark.form == opener.form and mark.unmatched_closers
         return not nests and mark.token > opener.token + 1
     # The space is on the wrong side: "Yes, "he said.
     after = "".join(tokens[mark.token + 1 : mark.token + 2])
     misplaced = mark.shape is Side.CLOSING or (before == "," and after.islower())
-    return misplaced and not mark.spare_closers
+    return misplaced and not mark.unmatched_closers
 
 
 def _opens(mark: Mark) -> bool:
@@ -117,21 +129,21 @@ def _opens(mark: Mark) -> bool:
         return True
     if mark.spacing is Side.CLOSING:
         # The space is on the wrong side: He said," Yes."
-        return mark.sure_closer_ahead and not mark.doubtful and not mark.single
+        return mark.clear_closer_ahead and not mark.ambiguous and not mark.single
     if mark.shape is Side.CLOSING:
-        # Not a » that serves as a bullet or an arrow.
-        later = mark.next_alike
+        # A » that is used as a bullet or an arrow does not open a quotation.
+        later = mark.next_same_kind
         if later is None or later.spacing is Side.OPENING:
             return False
         if later.spacing is Side.CLOSING:
-            return not later.doubtful
+            return not later.ambiguous
         return later.form != mark.form
     return True
 
 
-def _starts_afresh(mark: Mark, tokens: list[str]) -> bool:
-    """Tell whether an opener within a quotation shows that its closer was forgotten."""
-    return mark.spare_closers < 2 and (mark.single or tokens[mark.token - 1] in STOPS)
+def _starts_new_quotation(mark: Mark, tokens: list[str]) -> bool:
+    """Tell whether an opener inside a quotation starts a new one, the first being left unclosed."""
+    return mark.unmatched_closers < 2 and (mark.single or tokens[mark.token - 1] in STOPS)
 
 
 def _is_reopened(opener: Mark, following: list[Mark], next_start: int) -> bool:
@@ -146,8 +158,8 @@ def _is_reopened(opener: Mark, following: list[Mark], next_start: int) -> bool:
 def _is_closed_later(opener: Mark, marks: dict[int, list[Mark]], paragraph: int) -> bool:
     if opener.single or opener.side is not Side.OPENING:
         return False
-    for number in range(paragraph + 1, paragraph + 1 + _FARTHEST_CLOSER):
+    for number in range(paragraph + 1, paragraph + 1 + _MAX_PARAGRAPHS_TO_CLOSER):
         for mark in marks.get(number, []):
             if not mark.single:
-                return mark.spacing is Side.CLOSING and not mark.doubtful
+                return mark.spacing is Side.CLOSING and not mark.ambiguous
     return False

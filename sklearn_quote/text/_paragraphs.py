@@ -1,4 +1,4 @@
-"""Tell the line breaks that end paragraphs from those of hard-wrapped text."""
+"""Distinguish the line breaks that end paragraphs from those of hard-wrapped text."""
 
 import re
 from statistics import median
@@ -10,8 +10,8 @@ from ._language import Language
 from ._tokens import STOPS, Offsets
 
 _LINE_END = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_WIDEST_WRAP = 135
-# Fonts and editors wrap unevenly: a line this near the usual width may be full.
+_MAX_WRAP_WIDTH = 135
+# Fonts and editors wrap unevenly, so a line with this share of the usual width may be full.
 _NEARLY_FULL = 0.85
 
 
@@ -19,7 +19,7 @@ class _Break(NamedTuple):
     token: int  # the first of the next line
     width: int  # of the line that it ends
     next_width: int
-    needed: int  # the width that the line would have with the next word on it
+    width_with_next_word: int  # of that line, if the next word had been put on it
     mid_sentence: bool
     after_stop: bool
     before_mark: bool
@@ -43,27 +43,28 @@ def split_paragraphs(
             continue
         last, start = tokens[token - 1], starts[token]
         after_stop = not STOPS.isdisjoint(tokens[max(token - 2, 0) : token]) or last in ":;"
-        unfinished = (last == "," or last in common) and next_width <= _WIDEST_WRAP
-        goes_on = tokens[token].islower() and not (last in STOPS or last in ":;")
-        needed = width + 1 + len(text[start : start + _WIDEST_WRAP].split(maxsplit=1)[0])
-        clues = unfinished or goes_on, after_stop, tokens[token] in openers
-        breaks.append(_Break(token, width, next_width, needed, *clues))
+        unfinished = (last == "," or last in common) and next_width <= _MAX_WRAP_WIDTH
+        continues = tokens[token].islower() and not (last in STOPS or last in ":;")
+        next_word = text[start : start + _MAX_WRAP_WIDTH].split(maxsplit=1)[0]
+        width_with_next_word = width + 1 + len(next_word)
+        flags = unfinished or continues, after_stop, tokens[token] in openers
+        breaks.append(_Break(token, width, next_width, width_with_next_word, *flags))
     return np.setdiff1d(lines, _wraps(breaks, bool(after_blank))).astype(np.int64)
 
 
 def _wraps(breaks: list[_Break], has_blank_lines: bool) -> list[int]:
     """Return the tokens after the breaks that only wrap a line."""
     certain = [b for b in breaks if b.mid_sentence]
-    widths = [b.width for b in certain if b.width <= _WIDEST_WRAP]
+    widths = [b.width for b in certain if b.width <= _MAX_WRAP_WIDTH]
     if not widths or 4 * len(widths) < len(breaks):
         return [b.token for b in certain]
     usual, widest = median(widths), max(widths)
 
     def is_full(b: _Break) -> bool:
-        if max(b.width, b.next_width) > max(_WIDEST_WRAP, 1.5 * usual):
+        if max(b.width, b.next_width) > max(_MAX_WRAP_WIDTH, 1.5 * usual):
             return False
         if b.after_stop and not has_blank_lines:
-            return not b.before_mark and b.needed > widest >= _NEARLY_FULL * b.width
-        return b.needed > _NEARLY_FULL * usual
+            return not b.before_mark and b.width_with_next_word > widest >= _NEARLY_FULL * b.width
+        return b.width_with_next_word > _NEARLY_FULL * usual
 
     return [b.token for b in breaks if b.mid_sentence or is_full(b)]

@@ -39,7 +39,7 @@ def split_sentences(
 
 
 def _is_boundary(ending: list[str], ahead: list[str], language: Language) -> bool:
-    """Tell whether a stop, with the marks that trail it, is followed by a new sentence."""
+    """Tell whether a new sentence starts after `ending`: a stop and the marks that follow it."""
     word = next((token for token in ahead if token not in _LEADING), ",")
     if word[0] in ",;:" or (word[0].islower() and ending != ["."]):
         return False
@@ -52,5 +52,5 @@ def _is_boundary(ending: list[str], ahead: list[str], language: Language) -> boo
         return (common and word != "I") or not reported
     if ending[0] in STOPS:
         return word[0].isupper() and ending[-1] not in ")]" and word != "I"
-    # After an abbreviation, a capital may only be that of a name.
+    # After an abbreviation, a capital is not enough, as it may just start a name.
     return (common and ahead[0] not in ("(", DASH)) or OPEN in ahead[:1] or CLOSE in ending

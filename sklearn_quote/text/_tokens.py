@@ -1,4 +1,4 @@
-"""Cut a text into tokens with one regular expression."""
+"""Split a text into tokens with one regular expression."""
 
 import re
 import unicodedata
@@ -31,7 +31,7 @@ def tokenize(text: str, language: Language) -> tuple[list[str], Offsets, Offsets
         language.abbreviations,
         language.number_abbreviations,
     )
-    # Unicode counts the first of these apostrophes as a letter.
+    # Unicode counts the apostrophe ʼ as a letter, so it is replaced with ’.
     gaps_and_tokens = pattern.split(text.replace("ʼ", "’"))
     edges = np.fromiter(map(len, gaps_and_tokens), np.int64, len(gaps_and_tokens)).cumsum()
     return _normalise(gaps_and_tokens[1::2]), edges[:-1:2].copy(), edges[1::2].copy()
@@ -60,13 +60,13 @@ def _token_pattern(
     number_abbreviations: tuple[str, ...],
 ) -> re.Pattern[str]:
     at_clitic = _at_apostrophe_of(clitics)
-    # Backtracking from here gives a clitic the letters before its apostrophe, as in do|n't.
+    # Makes the match backtrack, so a clitic keeps the letters before its apostrophe: do|n't.
     past_clitic = _at_apostrophe_of(clitic for clitic in clitics if not clitic.startswith("'"))
     # Runs of accents are bounded because normalising one takes quadratic time.
     accents = f"[{_ACCENTS}]{{0,8}}"
-    joint = rf"""{accents}(?: [-‐‑&@] | [{INVISIBLE}]+ | (?!{at_clitic}){_APOSTROPHE}
+    connector = rf"""{accents}(?: [-‐‑&@] | [{INVISIBLE}]+ | (?!{at_clitic}){_APOSTROPHE}
         | (?<=\d)[.,:/](?=\d) | \.(?=[a-z]{{2}}|[ºª]) | (?<!\w) )"""
-    word = rf"\w+ (?:{joint}\w+)* {accents} (?!{past_clitic})"
+    word = rf"\w+ (?:{connector}\w+)* {accents} (?!{past_clitic})"
     alternatives = [
         r"[^\W\d]+(?=[ ,])",  # most tokens, so it comes first
         r"(?:https?://|www\.) [^\s<>\"“”«»‘’]* [\w/]",

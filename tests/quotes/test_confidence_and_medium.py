@@ -9,7 +9,7 @@ from sklearn_quote import (
     load_extractor,
     save_model,
 )
-from sklearn_quote.quotes._readings import Reading, to_quotations
+from sklearn_quote.quotes._attributions import Attribution, to_quotations
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.text import load_language
 from tests.articles import articles
@@ -20,8 +20,8 @@ DIRECT, INDIRECT = "“The road is open,” Ana said.", "Ana said the road is op
 def medium(language, cue):
     end = 1 + len(cue.split())
     words = Words([f"Ana {cue} “hope wins”"], language, None)
-    reading = Reading(((end, end + 2),), ((1, end),) if cue else ())
-    return to_quotations(words, [reading])[0][0].medium
+    attribution = Attribution(((end, end + 2),), ((1, end),) if cue else ())
+    return to_quotations(words, [attribution])[0][0].medium
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sklearn_quote import Quotation, StructuredPerceptron
-from sklearn_quote.quotes._pretrained import bundled_grammar
-from sklearn_quote.quotes._readings import Reading, gold_readings
+from sklearn_quote.quotes._attributions import Attribution, gold_attributions
+from sklearn_quote.quotes._pretrained import bundled_tagger
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers import Resolver
 from sklearn_quote.storage._decoding import decode
@@ -30,8 +30,8 @@ def read(articles, language, speaker=None):
             ]
             y[-1].append(Quotation(*roles, speaker=speaker))
     texts = [re.sub(r"[][<>{}]", "", article) for article in articles]
-    words = Words(texts, load_language(language), bundled_grammar(language))
-    return words, gold_readings(words, y)
+    words = Words(texts, load_language(language), bundled_tagger(language))
+    return words, gold_attributions(words, y)
 
 
 SAID = "\n\n[“It is late,”] {%s} <said>."
@@ -127,11 +127,13 @@ TOKENS = "Tom|Reyes|Mr.|of|the|Bank|and|NWB|(|)|,|.|“|”|he|who|'s|said|\n\n|
 )
 def test_any_speaker_is_written_in_its_own_article(learned, texts, language, source_length):
     texts = [f"{text} end" for text in texts]
-    words = Words(texts, load_language(language), bundled_grammar(language))
-    readings = []
+    words = Words(texts, load_language(language), bundled_tagger(language))
+    attributions = []
     for word in range(len(words)):
         end = min(word + 1 + source_length, words.articles.end[word])
-        readings.append(Reading(((word, word + 1),), (), ((word + 1, end),) * int(end > word + 1)))
+        attributions.append(
+            Attribution(((word, word + 1),), (), ((word + 1, end),) * int(end > word + 1))
+        )
     for resolver in (Resolver(), learned):
-        for word, name in enumerate(resolver.resolve(words, readings)):
+        for word, name in enumerate(resolver.resolve(words, attributions)):
             assert name is None or name in " ".join(texts[words.articles.of[word]].split())

@@ -11,12 +11,12 @@ from sklearn.utils.validation import check_is_fitted
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.progress import progress
 from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
+from sklearn_quote.quotes._attributions import Attribution, gold_attributions
 from sklearn_quote.quotes._cue_features import gold_anchors
 from sklearn_quote.quotes._group_confidence import Group, GroupConfidenceExtractor
 from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
-from sklearn_quote.quotes._pretrained import bundled_grammar
-from sklearn_quote.quotes._readings import Reading, gold_readings
-from sklearn_quote.quotes._rules import first_come
+from sklearn_quote.quotes._pretrained import bundled_tagger
+from sklearn_quote.quotes._rules import drop_overlapping
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.etl._cue_rules import CueRules
 from sklearn_quote.quotes.etl._stages import CueStage, WindowStages
@@ -38,11 +38,11 @@ def _default_etl() -> ETLTagger:
 
 
 class ETLQuoteExtractor(GroupConfidenceExtractor):
-    """Find quotations and their authors with readable rules that correct `RuleQuoteExtractor`.
+    """Find quotations and their sources with readable rules that correct `RuleQuoteExtractor`.
 
     Three taggers run in turn. The first finds cues, the second the first and last words of each
-    cue's content, and the third its author. Quoted sentences that no cue claims are quotations
-    with no author.
+    cue's content, and the third its source. Quoted sentences that belong to no cue are quotations
+    with no source.
 
     A sample of X is an article, as a string, and a sample of y is a list of `Quotation`.
 
@@ -119,20 +119,20 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
         self, texts: list[str], y: list[list[Quotation]]
     ) -> dict[Group, float] | None:
         used = [number % HOLD_OUT_ONE_IN > 0 for number in range(len(texts))]
-        trial = clone(self)
+        held_out_model = clone(self)
         try:
-            # Learning from the whole corpus gives the same warnings, with the right counts.
+            # The final fit on the whole corpus gives the same warnings, with the right counts.
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                trial._learn(list(compress(texts, used)), list(compress(y, used)))
+                held_out_model._learn(list(compress(texts, used)), list(compress(y, used)))
         except _NothingToLearnError:
             return None
-        return trial._measure_groups(texts[::HOLD_OUT_ONE_IN], y[::HOLD_OUT_ONE_IN])
+        return held_out_model._measure_groups(texts[::HOLD_OUT_ONE_IN], y[::HOLD_OUT_ONE_IN])
 
     def _learn(self, texts: list[str], y: list[list[Quotation]]) -> None:
         language = self._load_language()
-        grammar = bundled_grammar(language.code)
-        words = Words(texts, language, grammar)
-        gold = gold_readings(words, y)
+        tagger = bundled_tagger(language.code)
+        words = Words(texts, language, tagger)
+        gold = gold_attributions(words, y)
         if not gold:
             raise _NothingToLearnError("no article has a quotation")
         anchors = gold_anchors(words, gold)
@@ -142,20 +142,20 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
 
         rules = CueRules(words)
         cues, windows = CueStage(rules), WindowStages(rules, anchors)
-        contents = [reading.content for reading in gold]
-        lessons = [
+        contents = [attribution.content for attribution in gold]
+        training_sets = [
             ("cues", cues.table, cues.labels(anchors)),
             ("boundaries", windows.boundary_table(), windows.boundary_labels(gold)),
-            ("authors", windows.author_table(contents), windows.author_labels(gold)),
+            ("authors", windows.source_table(contents), windows.source_labels(gold)),
         ]
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         etl = clone(self._resolved("etl"))
         etl.set_params(baseline=MostFrequentLabel("rule"), random_state=seed)
         self.stages_ = {
             name: clone(etl).fit(table, labels)
-            for name, table, labels in progress(lessons, "Training", self.verbose)
+            for name, table, labels in progress(training_sets, "Training", self.verbose)
         }
-        self.language_, self.grammar_ = language, grammar
+        self.language_, self.grammar_ = language, tagger
 
     def _check_loaded(self) -> None:
         super()._check_loaded()
@@ -166,16 +166,17 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
         check_is_fitted(self)
         return Words(texts, self.language_, self.grammar_)
 
-    def _read(self, words: Words) -> list[Reading]:
+    def _find_attributions(self, words: Words) -> list[Attribution]:
         rules = CueRules(words)
-        return first_come(chain(self._read_cues(rules), rules.quoted_sentences()), len(words))
+        proposals = chain(self._attributions_with_cues(rules), rules.quoted_sentences())
+        return drop_overlapping(proposals, len(words))
 
-    def _read_cues(self, rules: CueRules) -> list[Reading]:
+    def _attributions_with_cues(self, rules: CueRules) -> list[Attribution]:
         cues = CueStage(rules)
         anchors = cues.anchors(self.stages_["cues"].predict(cues.table))
         if len(anchors) == 0:
             return []
         windows = WindowStages(rules, anchors)
         contents = windows.contents(self.stages_["boundaries"].predict(windows.boundary_table()))
-        authors = self.stages_["authors"].predict(windows.author_table(contents))
-        return windows.readings(contents, authors)
+        source_labels = self.stages_["authors"].predict(windows.source_table(contents))
+        return windows.attributions(contents, source_labels)

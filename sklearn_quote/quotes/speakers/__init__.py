@@ -1,4 +1,4 @@
-"""From a quotation's source, as written, to the fullest name that its article gives."""
+"""Speaker resolution: link a quotation's source to the fullest name that its article gives."""
 
 from sklearn_quote.quotes.speakers._resolver import Resolver
 

@@ -1,4 +1,4 @@
-"""What a language's lists say of each word, as bits of one number."""
+"""Looks up each word in the language's word lists, and stores the result as bit flags."""
 
 import re
 from collections import defaultdict
@@ -12,6 +12,8 @@ from sklearn_quote.text import Language
 
 
 class Kind(IntFlag):
+    """The word lists that a word is in. ``languages/default.toml`` describes each list."""
+
     DEFINITE = auto()
     INDEFINITE = auto()
     PARTICLE = auto()
@@ -21,7 +23,7 @@ class Kind(IntFlag):
     SUFFIX = auto()
     COMMON = auto()
     CALENDAR = auto()
-    BODY = auto()
+    ORGANISATION = auto()
     TITLE = auto()
     HE_TITLE = auto()
     SHE_TITLE = auto()
@@ -37,8 +39,8 @@ class Kind(IntFlag):
     PRONOUN = HE | SHE | IT | OTHER_PRONOUN
 
 
-class Takes(IntEnum):
-    """The pronoun that can stand for a name. It links mentions, and is never reported."""
+class Agreement(IntEnum):
+    """The pronoun that agrees with a name. It is used to link mentions, and is never reported."""
 
     ANY = 0
     HE = 1
@@ -73,7 +75,8 @@ class Lexicon:
     def has(self, kind: Kind, rows: Array | slice = slice(None)) -> Array:
         return self.bits[rows] & int(kind) > 0
 
-    def title_takes(self, rows: Array) -> Array:
+    def title_agreement(self, rows: Array) -> Array:
+        """Return the `Agreement` that each row's word implies as a title: HE, SHE or ANY."""
         return self.has(Kind.HE_TITLE, rows) + 2 * self.has(Kind.SHE_TITLE, rows)
 
 
@@ -88,7 +91,7 @@ def following(flags: Array) -> Array:
 
 
 def _compound_kinds(word: str, kinds: dict[str, int]) -> int:
-    """Read "ex-minister" and "director-general" as titles."""
+    """Treat "ex-minister" and "director-general" as titles."""
     parts = word.split("-")
     return kinds.get(word) or (kinds.get(parts[0], 0) & _ROLE) or (kinds.get(parts[-1], 0) & _ROLE)
 
@@ -104,7 +107,7 @@ def _listed_kinds(language: Language) -> dict[str, int]:
         Kind.SUFFIX: language.name_suffixes,
         Kind.COMMON: language.common_words,
         Kind.CALENDAR: language.calendar_words,
-        Kind.BODY: language.body_words,
+        Kind.ORGANISATION: language.body_words,
         Kind.TITLE: language.titles,
         Kind.HE_TITLE: language.masculine_titles,
         Kind.SHE_TITLE: language.feminine_titles,

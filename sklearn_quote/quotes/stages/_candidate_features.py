@@ -1,4 +1,4 @@
-"""The features by which the perceptron chooses among (quotation, author) candidates."""
+"""The features by which the perceptron chooses among (content, source) candidates."""
 
 from dataclasses import replace
 
@@ -7,12 +7,12 @@ import numpy as np
 from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table import Column, Table, templates
 from sklearn_quote._core.table.items import Items
-from sklearn_quote.quotes._words import Tally, Words
+from sklearn_quote.quotes._words import RangeCounter, Words
 from sklearn_quote.quotes.stages._candidates import NO_ANCHOR, Candidates
 
 _DISTANCES = (1, 2, 3, 4, 6, 10, 20)
 _LENGTHS = (2, 3, 4, 6, 9, 14, 22, 35, 60)
-# What the tree would miss, as it is rare or has many values.
+# Conjunctions that the decision tree would miss, because they are rare or have many values.
 _CONJUNCTIONS = templates("""
     order kind cuts_marks; order kind cue_speech cue_opening; order cue kind; cue first_tag order
     cue first; order before after kind; order direction source_after source_before before after
@@ -39,26 +39,27 @@ def pair_table(words: Words, candidates: Candidates) -> Table:
 
 
 def _independent_groups(start: Array, end: Array) -> Array:
-    """Cut the candidates wherever none before overlaps any after: short samples learn faster."""
-    reach, floor = np.maximum.accumulate(end), np.minimum.accumulate(start[::-1])[::-1]
-    return np.unique([0, *(np.flatnonzero(reach[:-1] <= floor[1:]) + 1), len(start)])
+    """Split the candidates into groups that do not overlap: training is faster on short samples."""
+    latest_end = np.maximum.accumulate(end)
+    earliest_start = np.minimum.accumulate(start[::-1])[::-1]
+    return np.unique([0, *(np.flatnonzero(latest_end[:-1] <= earliest_start[1:]) + 1), len(start)])
 
 
 def _content_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
     content, first, last = candidates.content, candidates.start, candidates.end - 1
 
     def count(flags: Array) -> Array:
-        return Tally(flags).within(content[..., 0], content[..., 1]).sum(axis=1)
+        return RangeCounter(flags).within(content[..., 0], content[..., 1]).sum(axis=1)
 
     length, quoted = count(np.ones(len(words), dtype=bool)), count(words.is_quoted)
-    is_free, is_broken = ~words.is_quoted, content[:, 1, 1] > 0
+    is_unquoted, has_two_pieces = ~words.is_quoted, content[:, 1, 1] > 0
     stretches = np.append(words.stretches, [[-1, -1]], axis=0)[words.stretch]
     cuts_start = words.is_quoted[first] & (stretches[first, 0] < first)
     cuts_end = words.is_quoted[last] & (stretches[last, 1] > last + 1)
     following = np.where(last + 1 < words.articles.end[last], last + 1, -1)
     preceding = np.where(first > words.articles.start[first], first - 1, -1)
     sentences = words.sentences
-    speech = Tally(words.is_speech_verb & is_free)
+    speech = RangeCounter(words.is_speech_verb & is_unquoted)
     own_cue = Column.clipped(speech.within(sentences.start, sentences.end))
     return {
         "length": Column.binned(length, _LENGTHS),
@@ -67,8 +68,10 @@ def _content_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
         "sentences": Column.clipped(sentences.of[last] - sentences.of[first], 3),
         "paragraphs": Column.clipped(words.paragraphs.of[last] - words.paragraphs.of[first], 2),
         "verbs": Column.clipped(count(words.has_tag("VERB:Fin", "AUX:Fin")), 3),
-        "free_cues": Column.clipped(count(words.is_speech_verb & is_free), 2),
-        "free_commas": Column.clipped(count(words.before.test(lambda g: "," in g) & is_free), 3),
+        "free_cues": Column.clipped(count(words.is_speech_verb & is_unquoted), 2),
+        "free_commas": Column.clipped(
+            count(words.before.test(lambda g: "," in g) & is_unquoted), 3
+        ),
         "capitals": Column.binned(count(words.word.test(str.istitle)) / length, (0.2, 0.5, 0.8)),
         "before": words.before[first],
         "first": words.lower[first],
@@ -88,8 +91,8 @@ def _content_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
         "words_before": Column.binned(first - sentences.start[first], _DISTANCES),
         "headline": Column.clipped(words.paragraphs.start == words.articles.start)[first],
         "words_left": Column.binned(sentences.end[last] - last - 1, _DISTANCES),
-        "break_start": words.after.at(np.where(is_broken, content[:, 0, 1] - 1, -1)),
-        "break_end": words.before.at(np.where(is_broken, content[:, 1, 0], -1)),
+        "break_start": words.after.at(np.where(has_two_pieces, content[:, 0, 1] - 1, -1)),
+        "break_end": words.before.at(np.where(has_two_pieces, content[:, 1, 0], -1)),
     }
 
 
@@ -103,7 +106,7 @@ def _cue_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
     high = np.where(has_cue, np.maximum(anchor, start), low)
     clause_start, clause_end = words.clauses
     # Quoted words of the cue's paragraph that the content leaves out, before it and after it.
-    quoted, paragraphs = Tally(words.is_quoted), words.paragraphs
+    quoted, paragraphs = RangeCounter(words.is_quoted), words.paragraphs
     marked_nearby = (quoted.within(paragraphs.start[anchor], start) > 0).astype(int)
     marked_nearby += 2 * (quoted.within(end, paragraphs.end[anchor]) > 0)
     return {
@@ -119,7 +122,7 @@ def _cue_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
         "cue_closing": words.after[clause_end - 1].at(anchor),
         "left_in_marks": Column.clipped(marked_nearby * has_cue, 3),
         "cue_distance": Column.binned(high - low, _DISTANCES),
-        "cue_verbs": Column.clipped(Tally(words.has_tag("VERB")).within(low, high), 2),
+        "cue_verbs": Column.clipped(RangeCounter(words.has_tag("VERB")).within(low, high), 2),
     }
 
 
@@ -132,7 +135,7 @@ def _source_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
     high = np.maximum(start, anchor) * has_source
 
     def between(flags: Array, most: int) -> Column:
-        return Column.clipped(Tally(flags).within(low, high), most)
+        return Column.clipped(RangeCounter(flags).within(low, high), most)
 
     return {
         "direction": Column.clipped(np.sign(start - anchor) * has_source, 1, -1),
@@ -146,7 +149,7 @@ def _source_columns(words: Words, candidates: Candidates) -> dict[str, Column]:
         "source_after": words.after.at(last),
         "source_previous": words.near(words.tag, -1).at(first),
         "source_quoted": Column.clipped(words.is_quoted).at(first),
-        "source_named": Column.clipped(Tally(words.has_tag("PROPN")).within(start, end)),
+        "source_named": Column.clipped(RangeCounter(words.has_tag("PROPN")).within(start, end)),
         "cues_between": between(words.is_speech_verb, 2),
         "authors_between": between(words.has_tag("PROPN", "PRON"), 2),
         "quotations_between": between(words.before.test(lambda gap: "“" in gap), 2),

@@ -1,4 +1,4 @@
-"""Candidate quotations, as arrays with a row each."""
+"""Candidate quotations, as arrays with one row for each candidate."""
 
 from dataclasses import dataclass, fields
 from typing import Self
@@ -6,20 +6,21 @@ from typing import Self
 import numpy as np
 
 from sklearn_quote._core.samples import Array
-from sklearn_quote.quotes._readings import Reading, merged
+from sklearn_quote.quotes._attributions import Attribution, merged
 from sklearn_quote.quotes._words import Words
 
 MAX_PIECES = 2
 NO_ANCHOR = -1
-MAX_WORDS_IN_A_LABEL = 5
+MAX_WORDS_IN_SPEAKER_LABEL = 5
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """Pairs of a content and an author. Spans count words, and a missing one is (0, 0).
+    """Pairs of a content and a source. Spans are word indices, and a missing one is (0, 0).
 
-    `content` has MAX_PIECES spans a row. The scores are the proposer's: the cue's own, and how
-    far the content and the author lead, or trail, the best other one for the same anchor.
+    `content` has MAX_PIECES spans in each row. The scores come from the proposer. `cue_score` is
+    the cue's own. `content_lead` and `source_lead` are the content's and the source's score minus
+    that of the best alternative for the same anchor.
     """
 
     anchor: Array
@@ -35,24 +36,24 @@ class Candidates:
     def from_marks(cls, words: Words) -> Self:
         """Propose each quoted stretch, with those that continue it, as a quotation with no cue.
 
-        Its author is nobody, the clause before a colon, or the clause after a dash. The turns of a
+        Its source is empty, the clause before a colon, or the clause after a dash. The turns of a
         transcript are proposed too.
         """
         start = words.stretches[~np.roll(words.continues, 1), 0]
         end = words.stretches[~words.continues, 1]
         clause_start, clause_end = words.clauses
         last, following = start - 1, np.minimum(end, len(words) - 1)
-        is_announced = words.after.test(lambda gap: ":" in gap)[last]
-        is_signed = words.before.test(lambda gap: "—" in gap)[following]
-        authors = (
+        follows_colon = words.after.test(lambda gap: ":" in gap)[last]
+        precedes_dash = words.before.test(lambda gap: "—" in gap)[following]
+        sources = (
             (np.ones(len(start), dtype=bool), 0 * start, 0 * start),
-            (is_announced & (start > words.articles.start[start]), clause_start[last], start),
-            (is_signed & (end < words.articles.end[start]), end, clause_end[following]),
+            (follows_colon & (start > words.articles.start[start]), clause_start[last], start),
+            (precedes_dash & (end < words.articles.end[start]), end, clause_end[following]),
         )
         spans = np.concatenate(
-            [np.column_stack([start, end, a, b])[kept] for kept, a, b in authors]
+            [np.column_stack([start, end, *source])[is_kept] for is_kept, *source in sources]
         )
-        spans = np.concatenate([spans, _turns(words)])
+        spans = np.concatenate([spans, _transcript_turns(words)])
         content = np.zeros((len(spans), MAX_PIECES, 2), dtype=np.int64)
         content[:, 0], source, no_score = spans[:, :2], spans[:, 2:], np.zeros(len(spans))
         return cls(np.full(len(spans), NO_ANCHOR), content, 0 * source, source, *[no_score] * 4)
@@ -79,25 +80,26 @@ class Candidates:
         return self.content[:, :, 1].max(axis=1)
 
     def intervals(self) -> dict[str, Array]:
-        """The words that each candidate claims. They include its anchor, so a cue serves once."""
+        """The words that each candidate covers, including its anchor so that a cue is used once."""
         anchor = np.where(self.anchor == NO_ANCHOR, self.start, self.anchor)
         return {"start": np.minimum(self.start, anchor), "end": np.maximum(self.end, anchor + 1)}
 
-    def readings(self) -> list[Reading]:
+    def attributions(self) -> list[Attribution]:
         return [
-            Reading(merged(map(tuple, content)), merged([tuple(cue)]), merged([tuple(source)]))
+            Attribution(merged(map(tuple, content)), merged([tuple(cue)]), merged([tuple(source)]))
             for content, cue, source in zip(
                 self.content.tolist(), self.cue.tolist(), self.source.tolist(), strict=True
             )
         ]
 
 
-def _turns(words: Words) -> Array:
-    """Find the paragraphs like "NAME: words", as rows of a content's span and its author's."""
+def _transcript_turns(words: Words) -> Array:
+    """Find the paragraphs like "NAME: words". Each row is a content's span, then its source's."""
     first = np.flatnonzero(words.paragraphs.start == np.arange(len(words)))
     start, end = words.clauses[1][first], words.paragraphs.end[first]
     is_turn = words.after.test(lambda gap: ":" in gap)[start - 1] & (start < end)
-    is_turn &= (start - first <= MAX_WORDS_IN_A_LABEL) & ~words.word.test(str.islower)[start - 1]
+    is_turn &= start - first <= MAX_WORDS_IN_SPEAKER_LABEL
+    is_turn &= ~words.word.test(str.islower)[start - 1]
     return np.column_stack([start, end, first, start])[is_turn]
 
 

@@ -10,8 +10,8 @@ from sklearn_quote._core.samples import Array, offsets_of
 from sklearn_quote._core.table import Table
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
-from sklearn_quote.quotes._window_features import Windows, reach
-from sklearn_quote.quotes._words import Words, once_per_batch
+from sklearn_quote.quotes._window_features import Windows, window_bounds
+from sklearn_quote.quotes._words import Words, cached_per_batch
 from sklearn_quote.quotes.stages._candidates import MAX_PIECES, Candidates, overlap
 from sklearn_quote.quotes.stages._proposer_training_set import ProposerLessons
 from sklearn_quote.solvers import IntervalScheduling, Viterbi
@@ -66,7 +66,7 @@ class Proposer:
         cues = cues.take_rows(rows, np.array([0, len(rows)]))
         cue_scores = _in_margins(self.cues.scores(cues)[:, 0], cues)
         likely = np.flatnonzero((cue_scores > CUE_THRESHOLD) | _reports_marks(words)[rows])
-        start, end = (limits[rows[likely]] for limits in reach(words))
+        start, end = (limits[rows[likely]] for limits in window_bounds(words))
         # A part at a time, since in one endless sentence every window is as wide as can be.
         cuts = np.flatnonzero(np.diff(np.cumsum(end - start) // WINDOW_ROWS_AT_ONCE)) + 1
         parts = (self._pair(Windows(words, rows[p]), cue_scores[p]) for p in np.split(likely, cuts))
@@ -158,7 +158,7 @@ def _reports_marks(words: Words) -> Array:
     return words.is_speech_verb & ~words.is_quoted & (follows | leads)
 
 
-@once_per_batch
+@cached_per_batch
 def _fits_marks(words: Words) -> dict[str, Array]:
     """Tell which labels each word may have in content that is made of whole quoted stretches."""
     opens, closes = np.zeros((2, len(words)), dtype=bool)

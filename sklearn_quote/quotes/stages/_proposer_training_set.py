@@ -4,8 +4,8 @@ import numpy as np
 
 from sklearn_quote._core.quotation import Spans
 from sklearn_quote._core.samples import ragged, split
+from sklearn_quote.quotes._attributions import Attribution
 from sklearn_quote.quotes._cue_features import cue_table, gold_anchors
-from sklearn_quote.quotes._readings import Reading
 from sklearn_quote.quotes._window_features import Windows
 from sklearn_quote.quotes._words import Words
 
@@ -13,17 +13,19 @@ from sklearn_quote.quotes._words import Words
 class ProposerLessons:
     """The tables and labels that a proposer learns from, built once for all folds."""
 
-    def __init__(self, words: Words, readings: list[Reading]) -> None:
+    def __init__(self, words: Words, attributions: list[Attribution]) -> None:
         self.words, self.cues = words, cue_table(words)
-        anchors = gold_anchors(words, readings)
-        readings = [reading for reading, a in zip(readings, anchors, strict=True) if a >= 0]
+        anchors = gold_anchors(words, attributions)
+        attributions = [
+            attribution for attribution, a in zip(attributions, anchors, strict=True) if a >= 0
+        ]
         self.anchors = anchors[anchors >= 0]
         is_anchor = np.isin(np.arange(len(words)), self.anchors)
         self.cue_labels = ragged(map(np.flatnonzero, split(is_anchor, self.cues.offsets)))
 
         windows = Windows(words, self.anchors)
         self.windows = windows.table()
-        limits = list(zip(readings, windows.start.tolist(), windows.end.tolist(), strict=True))
+        limits = list(zip(attributions, windows.start.tolist(), windows.end.tolist(), strict=True))
         self.content_labels = ragged(_labels(r.content, (), *window) for r, *window in limits)
         self.frame_labels = ragged(_labels(r.source[:1], r.cue, *window) for r, *window in limits)
 

@@ -12,7 +12,7 @@ from sklearn_quote._core.table import Table
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
-from sklearn_quote.quotes._readings import Reading
+from sklearn_quote.quotes._attributions import Attribution
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidate_features import pair_table
 from sklearn_quote.quotes.stages._candidates import Candidates
@@ -45,7 +45,7 @@ class Chooser:
         cls,
         words: Words,
         candidates: Candidates,
-        gold: list[Reading],
+        gold: list[Attribution],
         features: EntropyGuidedFeatures,
         perceptron: StructuredPerceptron,
     ) -> Self | None:
@@ -83,13 +83,13 @@ class Chooser:
     def table(self, words: Words, candidates: Candidates) -> Table:
         return self.features.transform(pair_table(words, candidates))
 
-    def choose(self, words: Words, candidates: Candidates) -> list[Reading]:
+    def choose(self, words: Words, candidates: Candidates) -> list[Attribution]:
         """Return the best candidates that do not overlap, each with its chance of being right."""
         table = self.table(words, candidates)
         chosen, signs = _choose(words, candidates, table, _scores(self.model, table))
         chances = expit((signs * self.calibration).sum(axis=1)).round(3).tolist()
-        pairs = zip(candidates[chosen].readings(), chances, strict=True)
-        return [reading._replace(confidence=chance) for reading, chance in pairs]
+        pairs = zip(candidates[chosen].attributions(), chances, strict=True)
+        return [attribution._replace(confidence=chance) for attribution, chance in pairs]
 
 
 def thorough(perceptron: StructuredPerceptron, margin: float) -> StructuredPerceptron:
@@ -108,7 +108,7 @@ def _choose(
     """Return the rows chosen, and the signs by which to judge each of them."""
     layout = np.column_stack([table.layout["start"], table.layout["end"]])
     chosen = IntervalScheduling().argmax(scores + BONUS, layout)
-    # A rival is another reading from the same cue.
+    # A rival is another attribution from the same cue.
     best_rival, is_rival = np.full(len(words) + 1, -2.0), ~np.isin(np.arange(len(scores)), chosen)
     np.maximum.at(best_rival, candidates.anchor[is_rival], scores[is_rival])
     best_rival[-1] = -2.0

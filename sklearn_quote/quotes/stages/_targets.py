@@ -3,19 +3,19 @@
 import numpy as np
 
 from sklearn_quote._core.samples import Array
-from sklearn_quote.quotes._readings import Reading, members
+from sklearn_quote.quotes._attributions import Attribution, word_indices
 from sklearn_quote.quotes.stages._candidates import Candidates
 from sklearn_quote.solvers import IntervalScheduling
 
 
-def are_right(candidates: Candidates, gold: list[Reading]) -> Array:
+def are_right(candidates: Candidates, gold: list[Attribution]) -> Array:
     """Flag the candidates with a gold content, and an author that shares a word with its own."""
-    sources = {reading.content: set(members(reading.source)) for reading in gold}
+    sources = {attribution.content: set(word_indices(attribution.source)) for attribution in gold}
     is_right = np.zeros(len(candidates), dtype=bool)
     near = np.flatnonzero(np.isin(candidates.end, [content[-1][1] for content in sources]))
-    for row, reading in zip(near, candidates[near].readings(), strict=True):
-        if (source := sources.get(reading.content)) is not None:
-            found = members(reading.source)
+    for row, attribution in zip(near, candidates[near].attributions(), strict=True):
+        if (source := sources.get(attribution.content)) is not None:
+            found = word_indices(attribution.source)
             is_right[row] = not source.isdisjoint(found) or not (source or found)
     return is_right
 

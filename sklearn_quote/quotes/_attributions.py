@@ -1,4 +1,4 @@
-"""Quotations as ranges of words, and the way to and from characters."""
+"""Quotations as spans of words, and their conversion to and from character offsets."""
 
 import warnings
 from collections.abc import Iterable, Iterator
@@ -13,8 +13,8 @@ from sklearn_quote.quotes._words import Words
 from sklearn_quote.text import load_language
 
 
-class Reading(NamedTuple):
-    """A quotation whose spans count words. They are in order, and none touches the next."""
+class Attribution(NamedTuple):
+    """A quotation whose spans are word indices. Each role's spans are sorted and do not touch."""
 
     content: Spans
     cue: Spans = ()
@@ -34,15 +34,15 @@ def merged(spans: Iterable[tuple[int, int]]) -> Spans:
     return tuple(joined)
 
 
-def members(spans: Spans) -> list[int]:
+def word_indices(spans: Spans) -> list[int]:
     return [word for start, end in spans for word in range(start, end)]
 
 
-def gold_readings(words: Words, y: list[list[Quotation]]) -> list[Reading]:
-    """Turn each article's quotations into readings, in order and the outermost only."""
+def gold_attributions(words: Words, y: list[list[Quotation]]) -> list[Attribution]:
+    """Convert labelled quotations to attributions, in text order and the outermost only."""
     starts = split(words.token_starts[words.token], words.articles.offsets)
     ends = split(words.token_ends[words.token], words.articles.offsets)
-    readings = []
+    attributions = []
     for article, quotations in enumerate(y):
         first = int(words.articles.offsets[article])
         for quotation in quotations:
@@ -57,41 +57,47 @@ def gold_readings(words: Words, y: list[list[Quotation]]) -> list[Reading]:
                 for role in ROLES
             )
             content, cue, source = roles
-            readings.append(Reading(content, cue, source, quotation.speaker))
-    return _outermost([reading for reading in readings if reading.content], len(words))
+            attributions.append(Attribution(content, cue, source, quotation.speaker))
+    return _outermost(
+        [attribution for attribution in attributions if attribution.content], len(words)
+    )
 
 
-def _outermost(readings: list[Reading], n_words: int) -> list[Reading]:
+def _outermost(attributions: list[Attribution], n_words: int) -> list[Attribution]:
     is_taken, kept = np.zeros(n_words, dtype=bool), []
-    for reading in sorted(readings, key=lambda reading: -len(members(reading.content))):
-        content = members(reading.content)
+    for attribution in sorted(
+        attributions, key=lambda attribution: -len(word_indices(attribution.content))
+    ):
+        content = word_indices(attribution.content)
         if not is_taken[content].any():
             is_taken[content] = True
-            kept.append(reading)
-    if len(kept) < len(readings):
+            kept.append(attribution)
+    if len(kept) < len(attributions):
         warnings.warn(
-            f"{len(readings) - len(kept)} of {len(readings)} quotations overlap or lie inside "
-            "another, and are left out: only the outermost is learned",
+            f"{len(attributions) - len(kept)} of {len(attributions)} quotations overlap or lie "
+            "inside another, and are left out: only the outermost is learned",
             stacklevel=4,
         )
     return sorted(kept)
 
 
-def to_quotations(words: Words, readings: Iterable[Reading]) -> list[list[Quotation]]:
-    """Turn readings into each article's quotations, in the order of their content."""
+def to_quotations(words: Words, attributions: Iterable[Attribution]) -> list[list[Quotation]]:
+    """Convert attributions to each article's quotations, in the order of their content."""
     found: list[list[Quotation]] = [[] for _ in words.texts]
     forms, codes = words.word.vocabulary.strings, words.word.codes
-    # No model learns from the words of thought, so one that was saved without them can have them.
+    # No model is trained on `thought_verbs`, so one saved without them can use the current list.
     language = (
         words.language if words.language.thought_verbs else load_language(words.language.code)
     )
-    for reading in sorted(readings):
-        article = words.articles.of[reading.content[0][0]]
+    for attribution in sorted(attributions):
+        article = words.articles.of[attribution.content[0][0]]
         text = words.texts[article]
-        content, cue, source = (tuple(_characters(words, spans)) for spans in reading[:3])
-        n_quoted = sum(np.count_nonzero(words.is_quoted[a:b]) for a, b in reading.content)
-        n_words = sum(end - start for start, end in reading.content)
-        is_thought = language.reports_thought(forms[codes[word]] for word in members(reading.cue))
+        content, cue, source = (tuple(_character_spans(words, spans)) for spans in attribution[:3])
+        n_quoted = sum(np.count_nonzero(words.is_quoted[a:b]) for a, b in attribution.content)
+        n_words = sum(end - start for start, end in attribution.content)
+        is_thought = language.reports_thought(
+            forms[codes[word]] for word in word_indices(attribution.cue)
+        )
         found[article].append(
             Quotation(
                 content,
@@ -102,24 +108,25 @@ def to_quotations(words: Words, readings: Iterable[Reading]) -> list[list[Quotat
                 source_text=text_of(text, source),
                 kind="direct" if n_quoted == n_words else "mixed" if n_quoted else "indirect",
                 medium="thought" if is_thought else "speech",
-                speaker=reading.speaker,
-                confidence=reading.confidence,
+                speaker=attribution.speaker,
+                confidence=attribution.confidence,
             )
         )
     return found
 
 
-def _characters(words: Words, spans: Spans) -> Iterator[tuple[int, int]]:
-    """Give spans their offsets, with the marks and brackets that they hold one side of."""
+def _character_spans(words: Words, spans: Spans) -> Iterator[tuple[int, int]]:
+    """Convert word spans to character spans, split at paragraph breaks."""
     paragraphs = words.paragraphs
     for start, end in spans:
         cuts = paragraphs.offsets[paragraphs.of[start] + 1 : paragraphs.of[end - 1] + 1].tolist()
         for first, stop in pairwise(dict.fromkeys([start, *cuts, end])):
-            left, right = _tokens(words, first, stop)
+            left, right = _token_bounds(words, first, stop)
             yield int(words.token_starts[left]), int(words.token_ends[right])
 
 
-def _tokens(words: Words, first: int, stop: int) -> tuple[int, int]:
+def _token_bounds(words: Words, first: int, stop: int) -> tuple[int, int]:
+    """Return a span's first and last token, with the marks and brackets that belong to it."""
     left, right = words.token[first], words.token[stop - 1]
     opening, closing = words.stretch[first], words.stretch[stop - 1]
     if (
@@ -135,7 +142,7 @@ def _tokens(words: Words, first: int, stop: int) -> tuple[int, int]:
     ):
         right = words.stretch_tokens[closing, 1] - 1
     forms, codes = words.tokens.vocabulary.strings, words.tokens.codes
-    # Signs that belong to a number or close a bracket are part of the words beside them.
+    # Include a number's currency or percent sign, and a bracket that the span has one side of.
     if left > words.token_sentences.start[left] and forms[codes[left - 1]] in ("$", "£", "€", "["):
         left -= 1
     if right + 1 < words.token_sentences.end[right]:

@@ -1,0 +1,83 @@
+"""Links the variants of a name, such as "Lee" and "Ann Lee", to one person or organisation."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sklearn_quote.quotes.speakers._lexicon import Agreement
+
+# A word that occurs in more names than this is too common to identify any of them.
+MAX_NAMES_PER_WORD = 12
+MAX_EXTRA_WORDS = 3
+
+
+@dataclass(slots=True)
+class NameVariant:
+    """One way in which an article writes a name."""
+
+    mention: int
+    article: int
+    words: list[str]
+    count: int
+    agreement: int
+    is_organisation: bool
+    is_acronym: bool
+    has_suffix: bool
+
+
+class NameIndex:
+    """The full names of one article, by word and by initials. Add the longest names first."""
+
+    def __init__(self, connectors: set[str]) -> None:
+        self._connectors = connectors
+        self._by_word: dict[str, list[NameVariant]] = defaultdict(list)
+        self._by_initials: dict[str, list[NameVariant]] = defaultdict(list)
+
+    def add(self, name: NameVariant) -> int:
+        """Return the entity of the full name that `name` shortens, or else index a new one."""
+        sharing_word = self._by_word.get(name.words[0], ())
+        if sharing_word and len(sharing_word) <= MAX_NAMES_PER_WORD:
+            matches = [full for full in sharing_word if self._is_short_form(name, full)]
+            full = matches[0] if len(matches) == 1 else _best_match(name, matches)
+            if full:
+                full.agreement = full.agreement or name.agreement
+                return full.mention
+        if name.is_acronym:
+            expansions = self._by_initials[name.words[0].replace(".", "")]
+            if len(expansions) == 1:
+                return expansions[0].mention
+        main_words = [word for word in name.words if word not in self._connectors]
+        for word in main_words:
+            self._by_word[word].append(name)
+        if len(main_words) > 1:
+            initials = "".join([word[0] for word in main_words])
+            self._by_initials[initials].append(name)
+        return name.mention
+
+    def _is_short_form(self, name: NameVariant, full: NameVariant) -> bool:
+        short, long = name.words, full.words
+        disagrees = name.agreement + full.agreement == Agreement.HE + Agreement.SHE
+        if name.is_organisation != full.is_organisation or disagrees:
+            return False
+        if len(short) == 1:
+            return not name.is_organisation or short[0] in (long[0], long[-1])
+        if short[0] != long[0] and long[-len(short) - 1 :][0] in self._connectors:
+            return False  # "Vega Ruiz" is not short for "the Madrid of Vega Ruiz"
+        if not name.is_organisation and len(long) > len(short) + MAX_EXTRA_WORDS:
+            return False
+        remaining = iter(long)
+        if name.has_suffix != full.has_suffix or not all(word in remaining for word in short):
+            return False
+        # A word that appears only once beside a frequent name is not part of that name.
+        has_chance_word = full.count == 1 and name.count > 2 and name.agreement > 0
+        return not has_chance_word or (short[0], short[-1]) == (long[0], long[-1])
+
+
+def _best_match(name: NameVariant, matches: list[NameVariant]) -> NameVariant | None:
+    """Choose among the full names that `name` could shorten; None if they are tied."""
+    matches = [full for full in matches if full.words[-1] == name.words[-1]] or matches
+    if name.agreement:
+        matches = [full for full in matches if full.agreement == name.agreement] or matches
+    matches = [full for full in matches if full.mention < name.mention] or matches
+    most = max((full.count for full in matches), default=0)
+    matches = [full for full in matches if full.count == most]
+    return matches[0] if len(matches) == 1 else None
