@@ -1,8 +1,10 @@
 """Kernels that keep the scores of candidate rules up to date as labels change.
 
-A candidate exists once it would repair an error. Its repairs are counted exactly. The errors that
-it would make are a lower bound, since it may be born after right tokens were counted, so its
-score is an upper bound. The bound is made exact when the candidate comes first in the queue.
+A rule's score is its repairs (wrong labels that it would correct) less its breaks (right labels
+that it would make wrong). A rule becomes a candidate once it would repair a token, and its repairs
+are counted exactly. Its breaks are a lower bound, because some right tokens may have been counted
+before it existed, so its score is an upper bound. `best_candidate` counts the breaks exactly when
+the candidate reaches the top of the queue.
 """
 
 from typing import NamedTuple
@@ -13,126 +15,166 @@ from sklearn_quote._core.compiling import jit
 from sklearn_quote._core.lanes import prefetch
 from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table.hashing import AHEAD, SCATTER, home_of, slot_of
-from sklearn_quote.tbl._matching import LABEL, Grid, Patterns
+from sklearn_quote.tbl._matching import LABEL, TemplateArrays, TokenIndex
 
-# The fields of a candidate's record. The codes that its tests look for come last.
-REPAIRS, BREAKS, NEW_LABEL, NEXT, QUEUED, IS_TOUCHED, TEMPLATE, VALUES = range(8)
-CURRENT = REPAIRS
-# The places in `sizes`.
-N_CANDIDATES, N_TOUCHED = range(2)
+# The fields of a candidate's record. From VALUES on come the codes that its tests look for.
+REPAIRS, BREAKS, NEW_LABEL, NEXT, QUEUED_SCORE, IS_PENDING, TEMPLATE, VALUES = range(8)
+# The fields of a template instance. It has TEMPLATE and VALUES in the same positions as a record.
+CURRENT_LABEL, GOLD_LABEL = range(2)
+# The positions in `RuleCounts.sizes`.
+N_CANDIDATES, N_PENDING = range(2)
 
 
-class Ledger(NamedTuple):
-    """The candidates. `slots` hashes a template with its values to a chain of their records.
+class RuleCounts(NamedTuple):
+    """The candidate rules, with their repairs and breaks.
 
-    `touched` lists those whose score rose since they were last queued.
+    Attributes
+    ----------
+    slots : ndarray of shape (n_slots, 2)
+        A hash table from the key of a template and its values to a candidate's number plus 1.
+        Candidates that differ only in their new label are linked through their NEXT field.
+    records : ndarray of shape (capacity, n_fields)
+        A row for each candidate.
+    pending : ndarray of shape (capacity,)
+        The candidates whose score has risen since they were last queued.
+    sizes : ndarray of shape (2,)
+        How many entries of `records` and of `pending` are in use.
     """
 
     slots: Array
     records: Array
-    touched: Array
+    pending: Array
     sizes: Array
 
 
-class Sightings(NamedTuple):
-    """Room for the ways in which tokens fill templates: a key and a row of `facts` for each.
-
-    A row has a record's layout, with the token's label as CURRENT and its right one as NEW_LABEL.
-    """
+class TemplateInstances(NamedTuple):
+    """A buffer of templates filled with the values around a token: a hash key and a row each."""
 
     keys: Array
-    facts: Array
+    rows: Array
 
 
 @jit
-def sight(
-    grid: Grid, patterns: Patterns, gold: Array, tokens: Array, watchers: Array, room: Sightings
+def instantiate_templates(
+    index: TokenIndex,
+    templates: TemplateArrays,
+    gold: Array,
+    tokens: Array,
+    template_offsets: Array,
+    instances: TemplateInstances,
 ) -> int:
-    """Fill templates from tokens, once for each choice of distinct values; return the count.
+    """Fill `instances` from the start, and return how many there are.
 
-    Each row of `watchers` is a template and an offset: the token that fills that template is the
-    one which sees the given token at that offset.
+    Each row of `template_offsets` holds a template and an offset. The template is instantiated
+    at every token that has one of `tokens` at that offset from it. If its tests have several
+    offsets, there is an instance for each distinct combination of values.
     """
-    cells, is_token = grid.cells, grid.is_token
-    tests, columns, spans, offsets = patterns
-    keys, facts = room
+    codes, is_token = index.codes, index.is_token
+    test_starts, columns, offset_starts, offsets = templates
+    keys, rows = instances
     count = 0
-    for watcher in range(len(watchers)):
-        template = watchers[watcher, 0]
-        first, end = tests[template], tests[template + 1]
-        combinations = 1
-        for test in range(first, end):
-            combinations *= spans[test + 1] - spans[test]
-        for place in range(len(tokens)):
-            token = tokens[place] - watchers[watcher, 1]
-            for combination in range(combinations if is_token[token] else 0):
-                key, is_repeat = np.uint64(template + 1), False
-                for test in range(first, end):
-                    span, width = spans[test], spans[test + 1] - spans[test]
-                    if width > 1:
-                        span, combination = span + combination % width, combination // width
-                    value = cells[token + offsets[span], columns[test]]
-                    for earlier in range(spans[test], span):
-                        is_repeat |= cells[token + offsets[earlier], columns[test]] == value
-                    facts[count, VALUES + test - first] = value
+    for pair in range(len(template_offsets)):
+        template = template_offsets[pair, 0]
+        first_test, end_test = test_starts[template], test_starts[template + 1]
+        n_combinations = 1
+        for test in range(first_test, end_test):
+            n_combinations *= offset_starts[test + 1] - offset_starts[test]
+        for number in range(len(tokens)):
+            token = tokens[number] - template_offsets[pair, 1]
+            if not is_token[token]:
+                continue
+            for combination in range(n_combinations):
+                key, is_duplicate = np.uint64(template + 1), False
+                for test in range(first_test, end_test):
+                    # Each digit of `combination` chooses one test's offset.
+                    chosen = offset_starts[test]
+                    n_offsets = offset_starts[test + 1] - chosen
+                    if n_offsets > 1:
+                        chosen += combination % n_offsets
+                        combination //= n_offsets
+                    value = codes[token + offsets[chosen], columns[test]]
+                    for earlier in range(offset_starts[test], chosen):
+                        is_duplicate |= codes[token + offsets[earlier], columns[test]] == value
+                    rows[count, VALUES + test - first_test] = value
                     key = (key ^ (key >> np.uint64(29))) * SCATTER + np.uint64(value)
-                keys[count], facts[count, TEMPLATE] = key, template
-                facts[count, CURRENT], facts[count, NEW_LABEL] = cells[token, LABEL], gold[token]
-                count += not is_repeat
+                keys[count] = key
+                rows[count, TEMPLATE] = template
+                rows[count, CURRENT_LABEL] = codes[token, LABEL]
+                rows[count, GOLD_LABEL] = gold[token]
+                count += not is_duplicate  # The next instance overwrites a duplicate.
     return count
 
 
 @jit
-def book(ledger: Ledger, patterns: Patterns, seen: Sightings, count: int, sign: int) -> None:
-    """Add or withdraw what the first `count` sightings mean for the candidates that they match."""
-    slots, records, touched, sizes = ledger
-    keys, facts = seen
-    for place in range(count):
-        prefetch(slots, 2 * home_of(slots, keys[min(place + AHEAD, count - 1)]))
-        soon = home_of(slots, keys[min(place + AHEAD // 2, count - 1)])
-        prefetch(records, (np.int64(slots[soon, 1]) - 1) * records.shape[1])
+def update_counts(
+    counts: RuleCounts,
+    templates: TemplateArrays,
+    instances: TemplateInstances,
+    n_instances: int,
+    sign: int,
+) -> None:
+    """Add instances to the counts of the candidates that match them; subtract if `sign` is -1."""
+    slots, records, pending, sizes = counts
+    keys, rows = instances
+    for instance in range(n_instances):
+        # Fetch the slots and records of later instances now, so that cache misses overlap.
+        prefetch(slots, 2 * home_of(slots, keys[min(instance + AHEAD, n_instances - 1)]))
+        later_slot = home_of(slots, keys[min(instance + AHEAD // 2, n_instances - 1)])
+        prefetch(records, (np.int64(slots[later_slot, 1]) - 1) * records.shape[1])
 
-        slot, right = slot_of(slots, keys[place]), facts[place, NEW_LABEL]
-        is_right = is_known = facts[place, CURRENT] == right
-        candidate = head = np.int64(slots[slot, 1]) - 1
+        slot = slot_of(slots, keys[instance])
+        gold_label = rows[instance, GOLD_LABEL]
+        is_right = rows[instance, CURRENT_LABEL] == gold_label
+        needs_candidate = not is_right
+        candidate = first_candidate = np.int64(slots[slot, 1]) - 1
         while candidate >= 0:
-            rose = False
-            if is_right and records[candidate, NEW_LABEL] != right:
+            score_rose = False
+            if is_right and records[candidate, NEW_LABEL] != gold_label:
                 records[candidate, BREAKS] = max(records[candidate, BREAKS] + sign, 0)
-                rose = sign < 0
-            elif not is_right and records[candidate, NEW_LABEL] == right:
+                score_rose = sign < 0
+            elif not is_right and records[candidate, NEW_LABEL] == gold_label:
                 records[candidate, REPAIRS] += sign
-                rose, is_known = sign > 0, True
-            if rose and not records[candidate, IS_TOUCHED]:
-                records[candidate, IS_TOUCHED], touched[sizes[N_TOUCHED]] = 1, candidate
-                sizes[N_TOUCHED] += 1
+                score_rose = sign > 0
+                needs_candidate = False
+            if score_rose and not records[candidate, IS_PENDING]:
+                records[candidate, IS_PENDING] = 1
+                pending[sizes[N_PENDING]] = candidate
+                sizes[N_PENDING] += 1
             candidate = records[candidate, NEXT]
-        if not is_known:
-            new, template = sizes[N_CANDIDATES], facts[place, TEMPLATE]
-            n_values = patterns.tests[template + 1] - patterns.tests[template]
+
+        if needs_candidate:
+            new, template = sizes[N_CANDIDATES], rows[instance, TEMPLATE]
+            n_values = templates.test_starts[template + 1] - templates.test_starts[template]
             for field in range(TEMPLATE, VALUES + n_values):
-                records[new, field] = facts[place, field]
-            records[new, REPAIRS], records[new, NEW_LABEL], records[new, NEXT] = 1, right, head
-            records[new, IS_TOUCHED], touched[sizes[N_TOUCHED]] = 1, new
-            slots[slot, 0], slots[slot, 1] = keys[place], new + 1
+                records[new, field] = rows[instance, field]
+            records[new, REPAIRS] = 1
+            records[new, NEW_LABEL] = gold_label
+            records[new, NEXT] = first_candidate
+            slots[slot, 0], slots[slot, 1] = keys[instance], new + 1
             sizes[N_CANDIDATES] += 1
-            sizes[N_TOUCHED] += 1
+            records[new, IS_PENDING] = 1
+            pending[sizes[N_PENDING]] = new
+            sizes[N_PENDING] += 1
 
 
 @jit
 def relabel(
-    grid: Grid,
-    patterns: Patterns,
+    index: TokenIndex,
+    templates: TemplateArrays,
     gold: Array,
     tokens: Array,
-    watchers: Array,
-    room: Sightings,
-    ledger: Ledger,
+    template_offsets: Array,
+    instances: TemplateInstances,
+    counts: RuleCounts,
     label: int,
 ) -> None:
-    """Give `tokens` a new label, recounting only the tokens that can see them."""
-    for place in range(len(tokens)):
-        token = tokens[place : place + 1]
+    """Give `tokens` a new label, and recount only the instances that depend on their labels."""
+    for number in range(len(tokens)):
+        token = tokens[number : number + 1]
+        # Subtract the instances under the old label, then add those under the new one.
         for sign in range(-1, 2, 2):
-            book(ledger, patterns, room, sight(grid, patterns, gold, token, watchers, room), sign)
-            grid.cells[token[0], LABEL] = label
+            n_instances = instantiate_templates(
+                index, templates, gold, token, template_offsets, instances
+            )
+            update_counts(counts, templates, instances, n_instances, sign)
+            index.codes[token[0], LABEL] = label

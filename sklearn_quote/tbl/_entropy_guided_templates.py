@@ -14,12 +14,12 @@ from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.samples import as_samples
 from sklearn_quote._core.table import Column, Table
 from sklearn_quote.features._induction import best_templates, entropy_tree, induce_paths
+from sklearn_quote.tbl._baseline import fit_baseline
 from sklearn_quote.tbl._labels import label_column, predicted_column
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
 from sklearn_quote.tbl._notation import MAX_OFFSET, Template, Test
-from sklearn_quote.tbl._start import fit_baseline
 
-# A label's tree sees a sample of its tokens; the gains are scaled back up.
+# Each baseline label's tree is fitted on at most this many tokens. Its gains are scaled to all.
 MAX_ROWS_PER_TREE = 30_000
 
 
@@ -47,7 +47,7 @@ class EntropyGuidedTemplates(RaggedEstimator):
     max_features : float, default=1.0
         The share of the neighbours' features, drawn at random, that the tree may use.
     subsample : float, default=1.0
-        The share of those best templates, drawn at random, that is kept.
+        The share of the `max_templates` best templates, drawn at random, that is kept.
     random_state : int, RandomState or None, default=0
 
     Attributes
@@ -84,49 +84,61 @@ class EntropyGuidedTemplates(RaggedEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Fit the baseline, grow the tree, and keep its templates."""
         table, y = Table.of(X), as_samples(y, "y")
-        gold, baseline = (
-            label_column(table, y),
-            fit_baseline(self._resolved("baseline"), table, X, y),
-        )
+        gold = label_column(table, y)
+        baseline = fit_baseline(self._resolved("baseline"), table, X, y)
         return self._induce(table, predicted_column(baseline, table, X), gold)
 
     def export_tree(self) -> str:
-        """Draw the tree without its leaves and values, merging equal branches: a line a path."""
+        """Draw the tree, one split a line, without leaves or values. Equal branches are merged."""
         check_is_fitted(self)
         return "".join(f"{'|   ' * (len(path) - 1)}{Template(path[-1:])}\n" for path in self.paths_)
 
     def _induce(self, table: Table, initial: Column, gold: Column) -> Self:
+        """Choose the templates, given the baseline's labels and the right ones."""
         check_number(self, "window", 0, MAX_OFFSET, whole=True)
         check_number(self, "max_size", 1, whole=True)
         check_number(self, "max_templates", 1, whole=True)
         check_number(self, "max_features", 0, 1)
         check_number(self, "subsample", 0, 1)
-        random, root = check_random_state(self.random_state), (self.target, (0,))
-        sources = {name: table.column(name) for name in table.column_names()} | {self.target: gold}
-        neighbours = {o: table.neighbours(o) for o in range(-self.window, self.window + 1)}
-        around = [(name, (offset,)) for offset in neighbours if offset for name in sources]
-        tests: list[Test] = [(name, (0,)) for name in sources if name != self.target]
-        tests += _drawn(around, self.max_features, random)
-        gains: dict[tuple[Test, ...], float] = defaultdict(float)
-        for label in np.unique(initial.codes):
-            rows = np.flatnonzero(initial.codes == label)
-            sample = np.sort(random.permutation(rows)[:MAX_ROWS_PER_TREE])
-            columns = {(name, o): sources[name].at(neighbours[o[0]][sample]) for name, o in tests}
-            tree, scale = self._resolved("tree"), len(rows) / len(sample)
-            found = induce_paths(columns, gold.codes[sample], tree, self.max_size - 1, random)
-            for path, gain in found.items():
-                gains[root, *path] += gain * scale
-
-        def in_order(path: tuple[Test, ...]) -> tuple[Test, ...]:
-            return (root, *sorted(path[1:]))
+        random = check_random_state(self.random_state)
+        root = (self.target, (0,))
+        gains = self._path_gains(table, initial, gold, root, random)
 
         best = best_templates(gains, self.max_templates - 1)
-        best = [(root,), *map(in_order, _drawn(best, self.subsample, random))]
-        self.templates_ = [Template(path) for path in sorted(best, key=len)]
+        kept = _random_subset(best, self.subsample, random)
+        paths = [(root,), *((root, *sorted(path[1:])) for path in kept)]
+        self.templates_ = [Template(path) for path in sorted(paths, key=len)]
         self.paths_ = sorted({(root,), *gains})
         return self
 
+    def _path_gains(
+        self, table: Table, initial: Column, gold: Column, root: Test, random: np.random.RandomState
+    ) -> dict[tuple[Test, ...], float]:
+        """Fit a tree for each baseline label, and sum the information gain of each path."""
+        columns = {name: table.column(name) for name in table.column_names()} | {self.target: gold}
+        window = range(-self.window, self.window + 1)
+        neighbours = {offset: table.neighbours(offset) for offset in window}
+        neighbour_tests = [(name, (offset,)) for offset in window if offset for name in columns]
+        tests: list[Test] = [(name, (0,)) for name in columns if name != self.target]
+        tests += _random_subset(neighbour_tests, self.max_features, random)
 
-def _drawn(choices: list[Any], share: float, random: np.random.RandomState) -> list[Any]:
-    count = math.ceil(share * len(choices))
-    return [choices[place] for place in np.sort(random.permutation(len(choices))[:count])]
+        gains: dict[tuple[Test, ...], float] = defaultdict(float)
+        for label in np.unique(initial.codes):
+            all_rows = np.flatnonzero(initial.codes == label)
+            rows = np.sort(random.permutation(all_rows)[:MAX_ROWS_PER_TREE])
+            features = {
+                (name, offsets): columns[name].at(neighbours[offsets[0]][rows])
+                for name, offsets in tests
+            }
+            tree = self._resolved("tree")
+            found = induce_paths(features, gold.codes[rows], tree, self.max_size - 1, random)
+            scale = len(all_rows) / len(rows)
+            for path, gain in found.items():
+                gains[root, *path] += gain * scale
+        return gains
+
+
+def _random_subset(items: list[Any], share: float, random: np.random.RandomState) -> list[Any]:
+    """Draw a share of `items`, rounded up, and keep their order."""
+    count = math.ceil(share * len(items))
+    return [items[position] for position in np.sort(random.permutation(len(items))[:count])]

@@ -1,4 +1,4 @@
-"""Bagged ETL."""
+"""An ensemble of ETL taggers, by bagging."""
 
 import math
 from functools import partial
@@ -21,7 +21,7 @@ from sklearn_quote.tbl._voting import vote
 
 
 class ETLCommittee(ColumnTagger):
-    """Let many ETL taggers vote, each learned from its own draw of samples and features.
+    """Let many ETL taggers vote, each learned from its own random subset of samples and features.
 
     Votes count for each token's label and for each pair of neighbouring labels.
 
@@ -97,20 +97,21 @@ class ETLCommittee(ColumnTagger):
         for member in self.estimators_:
             check_predictor(member, "member")
 
-    def _label(self, table: Table, X: Any) -> Column:
-        columns = [member._label(table, X) for member in self.estimators_]
+    def _predict_column(self, table: Table, X: Any) -> Column:
+        columns = [member._predict_column(table, X) for member in self.estimators_]
         labels = sorted({label for column in columns for label in column.vocabulary.values})
-        ballots = np.empty((table.n_rows, len(columns)), dtype=np.int32)
+        predictions = np.empty((table.n_rows, len(columns)), dtype=np.int32)
         for voter, column in enumerate(columns):
-            codes = np.array([labels.index(label) for label in column.vocabulary.values])
-            ballots[:, voter] = codes[column.codes]
-        return Column(vote(ballots, table.offsets, len(labels)), Vocabulary(labels))
+            shared_codes = np.array([labels.index(label) for label in column.vocabulary.values])
+            predictions[:, voter] = shared_codes[column.codes]
+        return Column(vote(predictions, table.offsets, len(labels)), Vocabulary(labels))
 
 
 def _fit_member(
     member: ETLTagger, table: Table, y: list[Any], share: float, seed: int
 ) -> ETLTagger:
-    filled = np.flatnonzero(np.diff(table.offsets))
-    count = max(math.ceil(share * len(filled)), 1)
-    drawn = np.sort(np.random.RandomState(seed).choice(filled, count, replace=False))
-    return clone(member).set_params(random_state=seed).fit(table.take(drawn), [y[s] for s in drawn])
+    non_empty = np.flatnonzero(np.diff(table.offsets))
+    count = max(math.ceil(share * len(non_empty)), 1)
+    drawn = np.sort(np.random.RandomState(seed).choice(non_empty, count, replace=False))
+    member = clone(member).set_params(random_state=seed)
+    return member.fit(table.take(drawn), [y[sample] for sample in drawn])

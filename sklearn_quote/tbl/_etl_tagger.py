@@ -40,7 +40,7 @@ class ETLTagger(RuleTagger):
     """
 
     _defaults: ClassVar = EntropyGuidedTemplates._defaults
-    _with_clues = True
+    _adds_word_columns = True
 
     def __init__(
         self,

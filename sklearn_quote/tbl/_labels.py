@@ -1,4 +1,4 @@
-"""Ragged labels as one column, and back."""
+"""Converting between a list of labels for each sample and one column of all the labels."""
 
 from itertools import chain
 from typing import Any
@@ -14,7 +14,7 @@ from sklearn_quote.metrics import token_accuracy
 
 
 def label_column(table: Table, y: Any) -> Column:
-    """Check that y has a label per token, and spell the labels as rules do."""
+    """Check that y has a label per token, and return them as one column of strings."""
     y = as_samples(y, "y")
     check_same_length(table, y)
     for number, length in enumerate(np.diff(table.offsets).tolist()):
@@ -30,7 +30,7 @@ def label_column(table: Table, y: Any) -> Column:
 
 
 class ColumnTagger(RaggedEstimator):
-    """A tagger that works out its labels as a column, which others can take as it is."""
+    """A tagger that predicts one column of labels, which other taggers use without conversion."""
 
     classes_: Array
 
@@ -38,28 +38,29 @@ class ColumnTagger(RaggedEstimator):
         """Return the list of labels of each sample."""
         check_is_fitted(self)
         table = Table.of(X)
-        return self._spread(self._label(table, X), table)
+        return self._as_label_lists(self._predict_column(table, X), table)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the share of tokens that get the right label."""
         return token_accuracy(y, self.predict(X), sample_weight)
 
-    def _label(self, table: Table, X: Any) -> Column:
+    def _predict_column(self, table: Table, X: Any) -> Column:
         raise NotImplementedError
 
-    def _spread(self, labels: Column, table: Table) -> Array:
+    def _as_label_lists(self, labels: Column, table: Table) -> Array:
+        """Split a column by sample, and turn its strings back into the original labels."""
         originals = {str(label): label for label in self.classes_}
         values = ragged(originals.get(label, label) for label in labels.vocabulary.values)
         return ragged(split(values[labels.codes].tolist(), table.offsets))
 
 
 def predicted_column(tagger: Any, table: Table, X: Any) -> Column:
-    """Predict with any fitted tagger."""
+    """Return the labels that any fitted tagger predicts, as one column."""
     if isinstance(tagger, ColumnTagger):
-        return tagger._label(table, X)
+        return tagger._predict_column(table, X)
     return label_column(table, tagger.predict(samples_for(tagger, table, X)))
 
 
 def samples_for(tagger: Any, table: Table, X: Any) -> Any:
-    """Give our own estimators the encoded table, and others the samples as they came."""
+    """Choose a tagger's input: the encoded table for this package's estimators, else `X`."""
     return table if isinstance(tagger, RaggedEstimator) else X

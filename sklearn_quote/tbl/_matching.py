@@ -1,4 +1,4 @@
-"""Kernels that find where a rule applies, through an index of each value's positions."""
+"""Kernels that find the tokens where a rule applies, through an inverted index."""
 
 from typing import NamedTuple
 
@@ -7,121 +7,156 @@ import numpy as np
 from sklearn_quote._core.compiling import jit
 from sklearn_quote._core.samples import Array
 
-LABEL = 0  # the column of `cells` that holds the current labels
-UNKNOWN = -1  # a rule's value that no token has
+LABEL = 0  # the column of `codes` that holds the current labels
+UNKNOWN = -1  # the code of a rule's value that no token has
+# The positions in `TokenIndex.counters`.
+N_RELABELLED, N_SEARCHES = range(2)
 
 
-class Grid(NamedTuple):
-    """Tokens as rows of `cells`, with blank rows between samples so that no test crosses one.
+class TokenIndex(NamedTuple):
+    """The tokens' values as integer codes, with an inverted index from each code to its rows.
 
-    Each value of each column has its own code. The rows that hold code c are
-    ``postings[starts[c]:starts[c + 1]]``. Labels change, so the rows relabelled since they were
-    last indexed are listed in `moved`. `counts` holds how many those are, and the last stamp.
+    Attributes
+    ----------
+    codes : ndarray of shape (n_rows, n_columns)
+        A row for each token, and padding rows between samples so that no test reads another
+        sample. No two columns share a code.
+    is_token : ndarray of shape (n_rows,)
+        False for the padding.
+    starts, postings : ndarray
+        The rows that hold code c are ``postings[starts[c]:starts[c + 1]]``.
+    relabelled : ndarray
+        The rows whose label has changed since the label column was last indexed.
+    last_found_in : ndarray of shape (n_rows,)
+        The number of the last search that found each row, so that a search lists it only once.
+    counters : ndarray of shape (2,)
+        How many entries of `relabelled` are in use, and how many searches there have been.
     """
 
-    cells: Array
+    codes: Array
     is_token: Array
     starts: Array
     postings: Array
-    moved: Array
-    stamps: Array
-    counts: Array
+    relabelled: Array
+    last_found_in: Array
+    counters: Array
 
 
-class Patterns(NamedTuple):
-    """Templates as arrays: template t has the tests from ``tests[t]`` to ``tests[t + 1]``.
+class TemplateArrays(NamedTuple):
+    """Templates as flat arrays.
 
-    Test n reads ``columns[n]`` at ``offsets[spans[n]:spans[n + 1]]``.
+    Template t has the tests numbered from ``test_starts[t]`` up to ``test_starts[t + 1]``.
+    Test n reads ``columns[n]`` at ``offsets[offset_starts[n]:offset_starts[n + 1]]``.
     """
 
-    tests: Array
+    test_starts: Array
     columns: Array
-    spans: Array
+    offset_starts: Array
     offsets: Array
 
 
 @jit
-def index_column(grid: Grid, column: int, first_code: int, end_code: int) -> None:
-    """Sort the rows by their code in `column`, into that column's share of the postings."""
-    codes, starts, postings = grid.cells[:, column], grid.starts, grid.postings
-    places = np.zeros(end_code - first_code, dtype=np.int64)
+def index_column(index: TokenIndex, column: int, first_code: int, end_code: int) -> None:
+    """Fill one column's part of the postings, by a counting sort of the rows on their codes."""
+    codes, starts, postings = index.codes[:, column], index.starts, index.postings
+    counts = np.zeros(end_code - first_code, dtype=np.int64)
     for code in codes:
-        places[code - first_code] += 1
-    place = column * len(codes)
+        counts[code - first_code] += 1
+
+    next_free = np.empty(len(counts), dtype=np.int64)
+    position = column * len(codes)
     for code in range(first_code, end_code):
-        starts[code] = place
-        place += places[code - first_code]
-        places[code - first_code] = starts[code]
-    starts[end_code] = place
+        starts[code] = next_free[code - first_code] = position
+        position += counts[code - first_code]
+    starts[end_code] = position
+
     for row, code in enumerate(codes):
-        postings[places[code - first_code]] = row
-        places[code - first_code] += 1
+        postings[next_free[code - first_code]] = row
+        next_free[code - first_code] += 1
 
 
 @jit
-def matches(grid: Grid, patterns: Patterns, template: int | np.int64, values: Array) -> Array:
-    """List the tokens where each test of `template` finds its value."""
-    cells, is_token, starts, postings, moved, stamps, counts = grid
-    tests, columns, spans, offsets = patterns
-    first, end = tests[template], tests[template + 1]
-    rarest, fewest = first, np.iinfo(np.int64).max
-    for test in range(first, end):
-        code = values[test - first]
+def matching_tokens(
+    index: TokenIndex, templates: TemplateArrays, template: int | np.int64, values: Array
+) -> Array:
+    """List the rows of the tokens where each test of `template` finds its value."""
+    codes, is_token, starts, postings, relabelled, last_found_in, counters = index
+    test_starts, columns, offset_starts, offsets = templates
+    first_test, end_test = test_starts[template], test_starts[template + 1]
+
+    # Only the tokens that pass the most selective test need to be checked against the others.
+    rarest_test, max_matches = first_test, np.iinfo(np.int64).max
+    for test in range(first_test, end_test):
+        code = values[test - first_test]
         if code == UNKNOWN:
             return np.empty(0, dtype=np.int32)
-        count = starts[code + 1] - starts[code] + (counts[0] if columns[test] == LABEL else 0)
-        if count * (spans[test + 1] - spans[test]) < fewest:
-            rarest, fewest = test, count * (spans[test + 1] - spans[test])
+        n_rows = starts[code + 1] - starts[code]
+        if columns[test] == LABEL:
+            n_rows += counters[N_RELABELLED]
+        n_checks = n_rows * (offset_starts[test + 1] - offset_starts[test])
+        if n_checks < max_matches:
+            rarest_test, max_matches = test, n_checks
 
-    code, found, count = values[rarest - first], np.empty(fewest, dtype=np.int32), 0
-    counts[1] += 1
-    n_moved = counts[0] if columns[rarest] == LABEL else 0
-    for rows in (postings[starts[code] : starts[code + 1]], moved[:n_moved]):
-        for offset in offsets[spans[rarest] : spans[rarest + 1]]:
+    code = values[rarest_test - first_test]
+    n_relabelled = counters[N_RELABELLED] if columns[rarest_test] == LABEL else 0
+    counters[N_SEARCHES] += 1
+    search = counters[N_SEARCHES]
+    found, n_found = np.empty(max_matches, dtype=np.int32), 0
+    for rows in (postings[starts[code] : starts[code + 1]], relabelled[:n_relabelled]):
+        for offset in offsets[offset_starts[rarest_test] : offset_starts[rarest_test + 1]]:
             for row in rows:
                 token = row - offset
-                holds = 0 <= token < len(cells) and is_token[token]
-                test = first
-                while holds and test < end:
-                    holds = False
-                    for span in range(spans[test], spans[test + 1]):
-                        holds |= cells[token + offsets[span], columns[test]] == values[test - first]
+                passes = 0 <= token < len(codes) and is_token[token]
+                test = first_test
+                while passes and test < end_test:
+                    passes = False
+                    for position in range(offset_starts[test], offset_starts[test + 1]):
+                        value = codes[token + offsets[position], columns[test]]
+                        passes |= value == values[test - first_test]
                     test += 1
-                if holds and stamps[token] != counts[1]:
-                    stamps[token], found[count] = counts[1], token
-                    count += 1
-    return found[:count]
+                if passes and last_found_in[token] != search:
+                    last_found_in[token] = search
+                    found[n_found] = token
+                    n_found += 1
+    return found[:n_found]
 
 
 @jit
-def note_moved(grid: Grid, tokens: Array, n_label_codes: int) -> None:
-    """Keep the index true after `tokens` were relabelled."""
-    count = grid.counts[0]
-    if count + len(tokens) > len(grid.moved):
-        index_column(grid, LABEL, 0, n_label_codes)
-        grid.counts[0] = 0
+def update_label_index(index: TokenIndex, tokens: Array, n_label_codes: int) -> None:
+    """List `tokens` as relabelled, or index the label column again if that list is full."""
+    count = index.counters[N_RELABELLED]
+    if count + len(tokens) > len(index.relabelled):
+        index_column(index, LABEL, 0, n_label_codes)
+        index.counters[N_RELABELLED] = 0
     else:
-        grid.moved[count : count + len(tokens)] = tokens
-        grid.counts[0] += len(tokens)
+        index.relabelled[count : count + len(tokens)] = tokens
+        index.counters[N_RELABELLED] += len(tokens)
 
 
 @jit
 def apply_rules(
-    grid: Grid, patterns: Patterns, templates: Array, values: Array, labels: Array, n_labels: int
+    index: TokenIndex,
+    templates: TemplateArrays,
+    rule_templates: Array,
+    rule_values: Array,
+    rule_labels: Array,
+    n_label_codes: int,
 ) -> tuple[Array, Array]:
-    """Apply rules in turn, each to all its tokens at once.
+    """Apply rules in order, each to all its tokens at once.
 
-    Returns the rows that changed, rule after rule, and where each rule's rows end.
+    Returns `changed` and `offsets`: rule r changed the rows ``changed[offsets[r]:offsets[r + 1]]``.
     """
-    changed, ends = np.empty(1024, dtype=np.int32), np.zeros(len(templates) + 1, dtype=np.int64)
-    for rule in range(len(templates)):
-        count = ends[rule]
-        for token in matches(grid, patterns, templates[rule], values[rule]):
-            if grid.cells[token, LABEL] != labels[rule]:
+    changed = np.empty(1024, dtype=np.int32)
+    offsets = np.zeros(len(rule_labels) + 1, dtype=np.int64)
+    for rule in range(len(rule_labels)):
+        count = offsets[rule]
+        for token in matching_tokens(index, templates, rule_templates[rule], rule_values[rule]):
+            if index.codes[token, LABEL] != rule_labels[rule]:
+                index.codes[token, LABEL] = rule_labels[rule]
                 if count == len(changed):
                     changed = np.concatenate((changed, changed))
-                grid.cells[token, LABEL], changed[count] = labels[rule], token
+                changed[count] = token
                 count += 1
-        ends[rule + 1] = count
-        note_moved(grid, changed[ends[rule] : count], n_labels)
-    return changed[: ends[-1]], ends
+        offsets[rule + 1] = count
+        update_label_index(index, changed[offsets[rule] : count], n_label_codes)
+    return changed[: offsets[-1]], offsets

@@ -1,4 +1,4 @@
-"""The baseline tagger."""
+"""The default baseline tagger."""
 
 from collections import Counter
 from itertools import chain
@@ -12,17 +12,19 @@ from sklearn_quote.features._token_features import shape_of
 from sklearn_quote.solvers._viterbi import classes_of
 from sklearn_quote.tbl._labels import ColumnTagger, label_column
 
-LONGEST_ENDING = 5
+MAX_SUFFIX_LENGTH = 5
+# A signature predicts a label if this many known values, and this share of them, have the label.
 MIN_VALUES_PER_GUESS, MIN_AGREEMENT = 3, 0.8
-MIN_SHARE_OF_AN_OPTION = 0.1
+# A value's second label is listed in `options_` if it has this share of the value's tokens.
+MIN_SHARE_OF_SECOND_LABEL = 0.1
 
 
 class MostFrequentLabel(ColumnTagger):
     """Give each token the label that its value in one column had most often.
 
-    An unseen value gets the label of most known values that are like it in shape, and in their
-    ending or the label of their lower-case form, so that a new "Lisbon" is a name and a new
-    "walking" a verb. A tie goes to the label that sorts first.
+    An unseen value gets the commonest label among similar known values: those with its shape, and
+    with its suffix or the same label for their lower-case form. So a new "Lisbon" is a name and a
+    new "walking" a verb. A tie goes to the label that sorts first.
 
     Parameters
     ----------
@@ -32,7 +34,7 @@ class MostFrequentLabel(ColumnTagger):
     ----------
     classes_ : ndarray
     labels_ : dict
-        The label of each value seen, spelled as a string.
+        The label of each value seen, as a string.
     options_ : dict
         The same, with a second label where that is common too, as in ``NOUN/VERB``.
 
@@ -59,22 +61,26 @@ class MostFrequentLabel(ColumnTagger):
             raise ValueError("there is nothing to learn from: every sample is empty")
         self.classes_ = classes_of(y)
         self.labels_ = _commonest(column, labels)
-        others = _commonest(column, labels, min_share=MIN_SHARE_OF_AN_OPTION, rank=1)
-        self.options_ = self.labels_ | {k: f"{self.labels_[k]}/{v}" for k, v in others.items()}
-        # Unseen values are like the rare ones, so each value seen has one vote.
-        clues = [self._clues(value) for value in self.labels_]
-        votes, voters = Column.of(self.labels_.values()), owners(offsets_of(list(map(len, clues))))
-        by_shape = _commonest(Column.of(each[-1] for each in clues), votes)
-        shared = Column.of(chain.from_iterable(clues))
-        self.guesses_ = by_shape | _commonest(
-            shared, votes[voters], MIN_VALUES_PER_GUESS, MIN_AGREEMENT
-        )
-        self.default_ = min(Counter(votes.tolist()).items(), key=lambda vote: (-vote[1], vote[0]))[
-            0
-        ]
+        second_labels = _commonest(column, labels, min_share=MIN_SHARE_OF_SECOND_LABEL, rank=1)
+        self.options_ = self.labels_ | {
+            value: f"{self.labels_[value]}/{second}" for value, second in second_labels.items()
+        }
+        self.guesses_ = self._labels_by_signature()
+        n_values = Counter(self.labels_.values())
+        self.default_ = min(n_values, key=lambda label: (-n_values[label], label))
         return self
 
-    def _label(self, table: Table, X: Any) -> Column:
+    def _labels_by_signature(self) -> dict[str, str]:
+        # Unseen values resemble rare ones, so each known value counts once, however frequent.
+        labels = Column.of(self.labels_.values())
+        signatures = [self._signatures(value) for value in self.labels_]
+        shapes = Column.of(each[-1] for each in signatures)
+        all_signatures = Column.of(chain.from_iterable(signatures))
+        their_labels = labels[owners(offsets_of([len(each) for each in signatures]))]
+        reliable = _commonest(all_signatures, their_labels, MIN_VALUES_PER_GUESS, MIN_AGREEMENT)
+        return _commonest(shapes, labels) | reliable
+
+    def _predict_column(self, table: Table, X: Any) -> Column:
         column, known = self._column(table), self.labels_
         values = column.vocabulary.strings.tolist()
         labels = Column.of([known.get(value) or self._guess(value) for value in values])
@@ -83,17 +89,18 @@ class MostFrequentLabel(ColumnTagger):
     def _guess(self, value: str) -> str:
         if value in self.labels_:
             return self.labels_[value]
-        return next(
-            (self.guesses_[c] for c in self._clues(value) if c in self.guesses_), self.default_
-        )
+        for signature in self._signatures(value):
+            if signature in self.guesses_:
+                return self.guesses_[signature]
+        return self.default_
 
-    def _clues(self, value: str) -> list[str]:
-        """List what an unseen value may share with known ones, the most telling first."""
+    def _signatures(self, value: str) -> list[str]:
+        """List the classes of similar words that a value is in, from most specific to its shape."""
         shape, lower = shape_of(value), value.lower()
-        clues = [f"{shape} {value[-length:]}" for length in range(LONGEST_ENDING, 0, -1)]
+        signatures = [f"{shape} {value[-length:]}" for length in range(MAX_SUFFIX_LENGTH, 0, -1)]
         if lower != value and lower in self.labels_:
-            clues.insert(0, f"{shape} as {self.labels_[lower]}")
-        return [*dict.fromkeys(clues), shape]
+            signatures.insert(0, f"{shape} as {self.labels_[lower]}")
+        return [*dict.fromkeys(signatures), shape]
 
     def _column(self, table: Table) -> Column:
         column = table.column(self.column)
@@ -105,16 +112,26 @@ class MostFrequentLabel(ColumnTagger):
 def _commonest(
     keys: Column, labels: Column, min_count: int = 1, min_share: float = 0, rank: int = 0
 ) -> dict[str, str]:
-    """Map each key to its commonest label, or its next at `rank` 1, if that is common enough."""
+    """Map each key to its commonest label, or to its second commonest if `rank` is 1.
+
+    A key is left out unless that label has `min_count` rows, and `min_share` of the key's rows.
+    """
     names = sorted(labels.vocabulary.values)
-    ranks = np.argsort(np.argsort(np.array(labels.vocabulary.values, dtype=object)))
-    codes = keys.codes.astype(np.int64) % len(keys.vocabulary.strings)
-    pairs, counts = np.unique(codes * len(names) + ranks[labels.codes], return_counts=True)
+    # Number the labels alphabetically, so that a tie goes to the one that sorts first.
+    alphabetical = np.argsort(np.argsort(np.array(labels.vocabulary.values, dtype=object)))
+    label_codes = alphabetical[labels.codes]
+    # The modulo turns -1, for a missing value, into the last code.
+    key_codes = keys.codes.astype(np.int64) % len(keys.vocabulary.strings)
+
+    # Count each (key, label) pair, and sort the pairs by key and then by falling count.
+    pairs, counts = np.unique(key_codes * len(names) + label_codes, return_counts=True)
     order = np.lexsort((-counts, pairs // len(names)))
     key, label = np.divmod(pairs[order], len(names))
-    counts, place = counts[order], np.arange(len(key)) - np.searchsorted(key, key)
-    is_best = (place == rank) & (
-        counts >= np.maximum(min_count, min_share * np.bincount(codes)[key])
-    )
-    best = Column(label[is_best], Vocabulary(names))
-    return dict(zip(keys.vocabulary.strings[key[is_best]].tolist(), best.tolist(), strict=True))
+    counts = counts[order]
+
+    rank_within_key = np.arange(len(key)) - np.searchsorted(key, key)
+    needed = np.maximum(min_count, min_share * np.bincount(key_codes)[key])
+    is_chosen = (rank_within_key == rank) & (counts >= needed)
+    chosen_keys = keys.vocabulary.strings[key[is_chosen]].tolist()
+    chosen_labels = Column(label[is_chosen], Vocabulary(names)).tolist()
+    return dict(zip(chosen_keys, chosen_labels, strict=True))

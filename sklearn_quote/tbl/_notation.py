@@ -10,7 +10,7 @@ from sklearn_quote._core.table.columns import NONE
 MAX_OFFSET = 50
 MAX_COMBINATIONS = 1000
 Test = tuple[str, tuple[int, ...]]
-"""A column, and the offsets at any of which it may hold a value."""
+"""A column and some offsets. The test passes if the column has a given value at any of them."""
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _NAME = r'[^\s"#\[\]=]+'
@@ -128,13 +128,13 @@ class Rule:
 
 
 def write_rules(rules: list[Rule]) -> str:
-    """Write a rule a line, with its score in a comment."""
+    """Write one rule a line, with its score in a comment."""
     scores = ("" if rule.score is None else f"  # score {rule.score}" for rule in rules)
     return "".join(f"{rule}{score}\n" for rule, score in zip(rules, scores, strict=True))
 
 
 def read_rules(text: str) -> list[Rule]:
-    """Undo `write_rules`, passing over empty lines and comments."""
+    """Read what `write_rules` writes, skipping empty lines and comments."""
     rules = []
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         try:

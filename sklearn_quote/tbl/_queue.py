@@ -1,6 +1,7 @@
-"""Kernels that find the best candidate rule, through a heap of (score, candidate) entries.
+"""Kernels that find the best candidate rule, through a binary heap of (score, candidate) entries.
 
-A candidate's QUEUED field is the score of its live entry, or 0; its other entries are stale.
+Entries are not updated in place, so a candidate may have several. The valid one has the score in
+the candidate's QUEUED_SCORE field, which is 0 if there is none. The others are skipped.
 """
 
 import numpy as np
@@ -9,21 +10,23 @@ from sklearn_quote._core.compiling import jit
 from sklearn_quote._core.samples import Array
 from sklearn_quote.tbl._counting import (
     BREAKS,
-    IS_TOUCHED,
-    N_TOUCHED,
+    IS_PENDING,
+    N_PENDING,
     NEW_LABEL,
-    QUEUED,
+    QUEUED_SCORE,
     REPAIRS,
     TEMPLATE,
     VALUES,
-    Ledger,
+    RuleCounts,
 )
-from sklearn_quote.tbl._matching import LABEL, Grid, Patterns, matches
+from sklearn_quote.tbl._matching import LABEL, TemplateArrays, TokenIndex, matching_tokens
+
+SCORE, CANDIDATE = range(2)  # the columns of the heap
 
 
 @jit(inline="always")
 def _precedes(records: Array, score: int, candidate: int, other_score: int, other: int) -> bool:
-    """Order by score, then by template, values and new label."""
+    """Put the higher score first, and break a tie by template, values and new label."""
     if score != other_score:
         return score > other_score
     field = TEMPLATE
@@ -35,66 +38,86 @@ def _precedes(records: Array, score: int, candidate: int, other_score: int, othe
 
 @jit
 def _push(heap: Array, size: int, records: Array, candidate: int, min_score: int) -> int:
-    """Queue a candidate if its score is enough and beats its live entry; return the new size."""
+    """Queue a candidate that reaches `min_score` and beats its valid entry; return the new size."""
     score = records[candidate, REPAIRS] - records[candidate, BREAKS]
-    if score < min_score or score <= records[candidate, QUEUED]:
+    if score < min_score or score <= records[candidate, QUEUED_SCORE]:
         return size
-    records[candidate, QUEUED], place = score, size
-    while place > 0:
-        parent = (place - 1) // 2
-        if not _precedes(records, score, candidate, heap[parent, 0], heap[parent, 1]):
+    records[candidate, QUEUED_SCORE] = score
+    node = size
+    while node > 0:
+        parent = (node - 1) // 2
+        if not _precedes(records, score, candidate, heap[parent, SCORE], heap[parent, CANDIDATE]):
             break
-        heap[place, 0], heap[place, 1], place = heap[parent, 0], heap[parent, 1], parent
-    heap[place, 0], heap[place, 1] = score, candidate
+        heap[node, SCORE], heap[node, CANDIDATE] = heap[parent, SCORE], heap[parent, CANDIDATE]
+        node = parent
+    heap[node, SCORE], heap[node, CANDIDATE] = score, candidate
     return size + 1
 
 
 @jit
-def _drop_first(heap: Array, size: int, records: Array) -> int:
+def _pop(heap: Array, size: int, records: Array) -> int:
+    """Remove the top entry; return the new size."""
     size -= 1
-    score, candidate, place = heap[size, 0], heap[size, 1], 0
-    while 2 * place + 1 < size:
-        child = 2 * place + 1
-        if child + 1 < size and _precedes(
-            records, heap[child + 1, 0], heap[child + 1, 1], heap[child, 0], heap[child, 1]
+    score, candidate = heap[size, SCORE], heap[size, CANDIDATE]
+    node = 0
+    while 2 * node + 1 < size:
+        child, right = 2 * node + 1, 2 * node + 2
+        if right < size and _precedes(
+            records,
+            heap[right, SCORE],
+            heap[right, CANDIDATE],
+            heap[child, SCORE],
+            heap[child, CANDIDATE],
         ):
-            child += 1
-        if not _precedes(records, heap[child, 0], heap[child, 1], score, candidate):
+            child = right
+        if not _precedes(records, heap[child, SCORE], heap[child, CANDIDATE], score, candidate):
             break
-        heap[place, 0], heap[place, 1], place = heap[child, 0], heap[child, 1], child
-    heap[place, 0], heap[place, 1] = score, candidate
+        heap[node, SCORE], heap[node, CANDIDATE] = heap[child, SCORE], heap[child, CANDIDATE]
+        node = child
+    heap[node, SCORE], heap[node, CANDIDATE] = score, candidate
     return size
 
 
 @jit
 def best_candidate(
-    grid: Grid, patterns: Patterns, ledger: Ledger, gold: Array, heap: Array, size: int, least: int
+    index: TokenIndex,
+    templates: TemplateArrays,
+    counts: RuleCounts,
+    gold: Array,
+    heap: Array,
+    size: int,
+    min_score: int,
 ) -> tuple[int, Array, int]:
-    """Return the best candidate (-1 if none scores `least`), its tokens, and the heap's size.
+    """Return the best candidate, the tokens that it changes, and the heap's new size.
 
-    The heap must have room for the touched candidates.
+    The candidate is -1 if none reaches `min_score`. The heap must be large enough to take all
+    the pending candidates.
     """
-    cells, records = grid.cells, ledger.records
-    for candidate in ledger.touched[: ledger.sizes[N_TOUCHED]]:
-        records[candidate, IS_TOUCHED] = 0
-        size = _push(heap, size, records, candidate, least)
-    ledger.sizes[N_TOUCHED] = 0
+    codes, records = index.codes, counts.records
+    for candidate in counts.pending[: counts.sizes[N_PENDING]]:
+        records[candidate, IS_PENDING] = 0
+        size = _push(heap, size, records, candidate, min_score)
+    counts.sizes[N_PENDING] = 0
+
     while size > 0:
-        score, candidate = heap[0, 0], heap[0, 1]
-        size, record = _drop_first(heap, size, records), records[candidate]
-        if score != record[QUEUED]:
+        score, candidate = heap[0, SCORE], heap[0, CANDIDATE]
+        size = _pop(heap, size, records)
+        record = records[candidate]
+        if score != record[QUEUED_SCORE]:
             continue
-        record[QUEUED] = 0
+        record[QUEUED_SCORE] = 0
         if record[REPAIRS] - record[BREAKS] == score:
-            tokens = matches(grid, patterns, np.int64(record[TEMPLATE]), record[VALUES:])
-            count = record[BREAKS] = 0
+            # The score is an upper bound so far. Count the breaks exactly.
+            tokens = matching_tokens(index, templates, np.int64(record[TEMPLATE]), record[VALUES:])
+            n_changed = record[BREAKS] = 0
             for token in tokens:
-                if cells[token, LABEL] != record[NEW_LABEL]:
-                    record[BREAKS] += cells[token, LABEL] == gold[token]
-                    tokens[count] = token
-                    count += 1
+                if codes[token, LABEL] != record[NEW_LABEL]:
+                    record[BREAKS] += codes[token, LABEL] == gold[token]
+                    tokens[n_changed] = token
+                    n_changed += 1
             if record[REPAIRS] - record[BREAKS] == score:
-                # Applying it may leave its score as it is, so it stays in the queue.
-                return candidate, tokens[:count], _push(heap, size, records, candidate, least)
-        size = _push(heap, size, records, candidate, least)
+                # Applying the rule may leave its score unchanged, so it stays in the queue.
+                size = _push(heap, size, records, candidate, min_score)
+                return candidate, tokens[:n_changed], size
+        size = _push(heap, size, records, candidate, min_score)
     return -1, np.empty(0, dtype=np.int32), size

@@ -1,5 +1,6 @@
 """What TBL and ETL share: a baseline, and a list of rules that correct it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, ClassVar, Self
@@ -11,14 +12,20 @@ from sklearn_quote._core.base import check_predictor
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.progress import progress
 from sklearn_quote._core.samples import Array, as_samples, ragged, split
-from sklearn_quote._core.table import Column, Table, Vocabulary
+from sklearn_quote._core.table import Column, Table
 from sklearn_quote.solvers._viterbi import classes_of
+from sklearn_quote.tbl._baseline import (
+    BaselineOutput,
+    add_missing_columns,
+    apply_baseline,
+    cross_val_baseline,
+    fit_baseline,
+)
+from sklearn_quote.tbl._encoded_corpus import EncodedCorpus
 from sklearn_quote.tbl._labels import ColumnTagger, label_column
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
 from sklearn_quote.tbl._notation import Rule, Template, read_rules, write_rules
-from sklearn_quote.tbl._start import Start, cross_fitted_start, fit_baseline, start_from
 from sklearn_quote.tbl._trainer import Trainer
-from sklearn_quote.tbl._workspace import Workspace
 
 AUTO_FOLDS = 10
 MIN_TOKENS_FOR_FOLDS = 10_000
@@ -28,7 +35,7 @@ class RuleTagger(ColumnTagger):
     """Learns, applies and explains rules. A subclass supplies the templates."""
 
     _defaults: ClassVar = {"baseline": MostFrequentLabel}
-    _with_clues: ClassVar[bool] = False
+    _adds_word_columns: ClassVar[bool] = False
     target: str
     cv: int | str | None
     min_score: int
@@ -46,54 +53,52 @@ class RuleTagger(ColumnTagger):
         if self.max_rules is not None:
             check_number(self, "max_rules", 0, whole=True)
         table, y = Table.of(X), as_samples(y, "y")
-        gold, baseline = (
-            label_column(table, y),
-            fit_baseline(self._resolved("baseline"), table, X, y),
-        )
-        start = self._training_start(baseline, table, X, y)
-        table, initial = start.added_to(table), start.labels
+        gold = label_column(table, y)
+        baseline = fit_baseline(self._resolved("baseline"), table, X, y)
+        initial, word_columns = self._label_training_samples(baseline, table, X, y)
+        table = add_missing_columns(table, word_columns)
         templates = self._make_templates(table, initial, gold)
         check_columns(templates, [self.target, *table.column_names()])
 
-        space = Workspace(table, initial, self.target, templates, gold.vocabulary.values)
-        answers = space.encode(self.target, gold)
-        stages = [len(template.tests) if self.evolve else 0 for template in templates]
-        groups = (np.flatnonzero(np.equal(stages, stage)).tolist() for stage in sorted(set(stages)))
+        corpus = EncodedCorpus(table, initial, self.target, templates, gold.vocabulary.values)
+        gold_codes = corpus.encode(self.target, gold)
+        # Rules are learned lazily, so `islice` stops the training at `max_rules`.
         rules = chain.from_iterable(
-            Trainer(space, answers, group).rules(int(self.min_score)) for group in groups
+            Trainer(corpus, gold_codes, numbers).rules(int(self.min_score))
+            for numbers in self._template_stages(templates)
         )
-        first = islice(rules, self.max_rules)
-        self.rules_ = list(progress(first, "Learning rules", self.verbose, self.max_rules))
+        kept = islice(rules, self.max_rules)
+        self.rules_ = list(progress(kept, "Learning rules", self.verbose, self.max_rules))
         self.baseline_, self.templates_, self.classes_ = baseline, templates, classes_of(y)
         self.columns_ = table.column_names()
-        # A later batch may lack these altogether, but none of the others.
+        # Some training tokens lack these columns, so `predict` accepts input that has none of them.
         self.sparse_columns_ = [n for n in self.columns_ if (table.column(n).codes < 0).any()]
         return self
 
     def staged_predict(self, X: Any) -> Iterator[Array]:
         """Yield the baseline's labels, and then the labels after each rule."""
-        table, labels, changes = self._trace(X)
-        yield self._spread(labels, table)
+        table, labels, changes = self._changes_by_rule(X)
+        yield self._as_label_lists(labels, table)
         for tokens, label in changes:
             labels.codes[tokens] = label
-            yield self._spread(labels, table)
+            yield self._as_label_lists(labels, table)
 
     def staged_score(self, X: Any, y: Any) -> Array:
         """Return the accuracy of `staged_predict` by number of rules, from 0 up, much faster."""
-        table, labels, changes = self._trace(X)
+        table, labels, changes = self._changes_by_rule(X)
         numbers = {label: number for number, label in enumerate(labels.vocabulary.values)}
         gold = np.array([numbers.get(label, -1) for label in label_column(table, y).tolist()])
         gains = [np.sum(labels.codes == gold)]
         for tokens, label in changes:
-            gains.append(
-                np.sum(gold[tokens] == label) - np.sum(gold[tokens] == labels.codes[tokens])
-            )
+            right_before = np.sum(gold[tokens] == labels.codes[tokens])
+            right_after = np.sum(gold[tokens] == label)
+            gains.append(right_after - right_before)
             labels.codes[tokens] = label
         return np.cumsum(gains) / max(table.n_rows, 1)
 
     def fired_rules(self, X: Any) -> Array:
         """For each sample and token, list the rules that changed its label, in order."""
-        table, _, changes = self._trace(X)
+        table, _, changes = self._changes_by_rule(X)
         fired: list[list[Rule]] = [[] for _ in range(table.n_rows)]
         for rule, (tokens, _) in zip(self.rules_, changes, strict=True):
             for token in tokens.tolist():
@@ -124,47 +129,60 @@ class RuleTagger(ColumnTagger):
     def _check_loaded(self) -> None:
         check_predictor(self.baseline_, "baseline_")
 
-    def _training_start(self, baseline: Any, table: Table, X: Any, y: list[Any]) -> Start:
-        folds: Any = self.cv
-        if folds == "auto":
-            is_large = table.n_rows >= MIN_TOKENS_FOR_FOLDS
-            is_divisible = np.count_nonzero(np.diff(table.offsets)) >= AUTO_FOLDS
-            folds = AUTO_FOLDS if is_large and is_divisible else None
-        elif folds is not None:
+    def _label_training_samples(
+        self, baseline: Any, table: Table, X: Any, y: list[Any]
+    ) -> BaselineOutput:
+        """Apply the fitted baseline, or cross-validate it if `cv` asks for that."""
+        n_folds: Any = self.cv
+        if n_folds == "auto":
+            has_enough_tokens = table.n_rows >= MIN_TOKENS_FOR_FOLDS
+            has_enough_samples = np.count_nonzero(np.diff(table.offsets)) >= AUTO_FOLDS
+            n_folds = AUTO_FOLDS if has_enough_tokens and has_enough_samples else None
+        elif n_folds is not None:
             check_number(self, "cv", 2, whole=True)
-        if folds is None:
-            return start_from(baseline, table, X, self._with_clues)
+        if n_folds is None:
+            return apply_baseline(baseline, table, X, self._adds_word_columns)
         samples = table if X is table else as_samples(X, "X")
-        return cross_fitted_start(baseline, table, samples, y, self._with_clues, folds)
+        return cross_val_baseline(baseline, table, samples, y, self._adds_word_columns, n_folds)
+
+    def _template_stages(self, templates: list[Template]) -> list[list[int]]:
+        """Group the templates' numbers in order of use: by size with `evolve`, else all at once."""
+        stages = defaultdict(list)
+        for number, template in enumerate(templates):
+            stages[len(template.tests) if self.evolve else 0].append(number)
+        return [stages[size] for size in sorted(stages)]
 
     def _make_templates(self, table: Table, initial: Column, gold: Column) -> list[Template]:
         raise NotImplementedError
 
-    def _label(self, table: Table, X: Any) -> Column:
-        space = self._workspace(table, X)
-        space.apply(self.rules_)
-        return _current_labels(space)
+    def _predict_column(self, table: Table, X: Any) -> Column:
+        corpus = self._encode(table, X)
+        corpus.apply(self.rules_)
+        return corpus.labels()
 
-    def _trace(self, X: Any) -> tuple[Table, Column, list[tuple[Array, int]]]:
-        """Return the baseline's labels, and the tokens that each rule changed, with its label."""
+    def _changes_by_rule(self, X: Any) -> tuple[Table, Column, list[tuple[Array, int]]]:
+        """Return the table, the baseline's labels, and each rule's changed tokens and new label."""
         check_is_fitted(self)
         table = Table.of(X)
-        space = self._workspace(table, X)
-        initial = _current_labels(space)
-        labels = [initial.vocabulary.values.index(rule.label) for rule in self.rules_]
-        return table, initial, list(zip(split(*space.apply(self.rules_)), labels, strict=True))
+        corpus = self._encode(table, X)
+        initial = corpus.labels()
+        changed_tokens = split(*corpus.apply(self.rules_))
+        new_labels = [initial.vocabulary.values.index(rule.label) for rule in self.rules_]
+        return table, initial, list(zip(changed_tokens, new_labels, strict=True))
 
-    def _workspace(self, table: Table, X: Any) -> Workspace:
+    def _encode(self, table: Table, X: Any) -> EncodedCorpus:
+        """Label the samples with the baseline, and encode them for the fitted rules."""
         templates = list(dict.fromkeys(rule.template for rule in self.rules_))
-        start = start_from(self.baseline_, table, X, self._with_clues)
-        table, labels = start.added_to(table), {rule.label for rule in self.rules_}
+        initial, word_columns = apply_baseline(self.baseline_, table, X, self._adds_word_columns)
+        table = add_missing_columns(table, word_columns)
         if table.n_rows:
             check_columns(templates, [self.target, *table.column_names(), *self.sparse_columns_])
-        return Workspace(table, start.labels, self.target, templates, labels)
+        new_labels = {rule.label for rule in self.rules_}
+        return EncodedCorpus(table, initial, self.target, templates, new_labels)
 
 
 def check_columns(patterns: Iterable[Template | Rule], columns: list[str]) -> None:
-    """Raise a ValueError that names the first template or rule on a column that is not there."""
+    """Raise a ValueError that names the first template or rule that tests a missing column."""
     for pattern in patterns:
         for column, _ in (pattern.template if isinstance(pattern, Rule) else pattern).tests:
             if column not in columns:
@@ -172,8 +190,3 @@ def check_columns(patterns: Iterable[Template | Rule], columns: list[str]) -> No
                     f"the {type(pattern).__name__.lower()} '{pattern}' names the column "
                     f"{column!r}, but there are only {', '.join(columns[:30])}"
                 )
-
-
-def _current_labels(space: Workspace) -> Column:
-    # Code 0 is None, which only the rows between samples have.
-    return Column(space.labels() - 1, Vocabulary(list(map(str, space.values[1 : space.n_labels]))))

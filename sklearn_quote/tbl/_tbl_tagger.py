@@ -35,7 +35,8 @@ class TBLTagger(RuleTagger):
     max_rules : int, default=None
         Stop at this many rules.
     evolve : bool, default=False
-        Use up the shortest templates first, then the next longer ones, and so on.
+        Learn from the shortest templates until they give no more rules, then from the next
+        longer ones, and so on.
     verbose : bool, default=False
         Show a progress bar on standard error.
 

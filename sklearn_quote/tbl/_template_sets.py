@@ -1,9 +1,10 @@
-"""Two hand-made sets of templates."""
+"""Two standard sets of templates."""
 
 from itertools import product
 
 from sklearn_quote.tbl._notation import Template
 
+# L stands for the label column, W for the word, and X for the word or the part of speech.
 _BRILL = """
     L[-1]; L[1]; L[-2]; L[2]; L[-2,-1]; L[1,2]; L[-3,-2,-1]; L[1,2,3]
     L[-2] L[-1]; L[1] L[2]; L[-1] L[1]
@@ -26,7 +27,7 @@ def brill_templates(target: str = "label", word: str = "word") -> list[Template]
     pos[0] pos[-2,-1]
     """
     patterns = _BRILL.strip().replace("\n", ";").split(";")
-    return [_named(f"L[0] {pattern}", L=target, W=word) for pattern in patterns]
+    return [_with_column_names(f"L[0] {pattern}", L=target, W=word) for pattern in patterns]
 
 
 def chunking_templates(
@@ -38,9 +39,10 @@ def chunking_templates(
     """
     choices = product(_CHUNKING_LABELS.split(";"), (pos, word), _CHUNKING_FEATURES.split(";"))
     return [
-        _named(f"{labels} {pattern}", L=target, X=column) for labels, column, pattern in choices
+        _with_column_names(f"{labels} {pattern}", L=target, X=column)
+        for labels, column, pattern in choices
     ]
 
 
-def _named(pattern: str, **names: str) -> Template:
+def _with_column_names(pattern: str, **names: str) -> Template:
     return Template(tuple((names[key], offsets) for key, offsets in Template.parse(pattern).tests))

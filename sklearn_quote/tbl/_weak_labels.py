@@ -1,4 +1,4 @@
-"""Labels from rules that someone wrote, with no training."""
+"""Labelling samples by the user's own rules, with no training."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -9,13 +9,11 @@ import numpy as np
 from sklearn_quote._core.samples import Array, as_samples, ragged, split
 from sklearn_quote._core.table import Table
 from sklearn_quote.features._token_features import shape_of
+from sklearn_quote.tbl._baseline import add_missing_columns
+from sklearn_quote.tbl._encoded_corpus import EncodedCorpus
 from sklearn_quote.tbl._labels import label_column, samples_for
 from sklearn_quote.tbl._notation import Rule, read_rules
 from sklearn_quote.tbl._rule_tagger import check_columns
-from sklearn_quote.tbl._start import Start
-from sklearn_quote.tbl._workspace import Workspace
-
-FROM_WORD = {"lower": str.lower, "shape": shape_of}
 
 
 def weak_labels(
@@ -54,26 +52,28 @@ def weak_labels(
     >>> weak_labels(X, "word[-1]=Dr. shape[0]=Xx -> label[0]=B-PER", abstain=True).tolist()
     [['O', 'B-PER'], None]
     """
-    table, parsed = Table.of(X), _parsed(rules, target)
+    table, parsed = Table.of(X), _parse_rules(rules, target)
     before = _starting_labels(start, table, X)
-    has_words = "word" in table.column_names()
-    clues = {name: table.column("word").map(of) for name, of in FROM_WORD.items() if has_words}
     initial = label_column(table, before)
-    table = Start(initial, clues).added_to(table)
+    if "word" in table.column_names():
+        word = table.column("word")
+        table = add_missing_columns(
+            table, {"lower": word.map(str.lower), "shape": word.map(shape_of)}
+        )
     if table.n_rows:
         check_columns(parsed, [target, *table.column_names()])
 
     templates = list(dict.fromkeys(rule.template for rule in parsed))
-    space = Workspace(table, initial, target, templates, {rule.label for rule in parsed})
-    space.apply(parsed)
-    labels = _as_given(space.values[1 : space.n_labels], before)
-    # Code 0 is None, which only the rows between samples have.
-    after = split(labels[space.labels() - 1].tolist(), table.offsets)
+    corpus = EncodedCorpus(table, initial, target, templates, {rule.label for rule in parsed})
+    corpus.apply(parsed)
+    final = corpus.labels()
+    labels = _with_original_type(final.vocabulary.values, before)
+    after = split(labels[final.codes].tolist(), table.offsets)
     pairs = zip(before, after, strict=True)
     return ragged(None if abstain and new == old else new for old, new in pairs)
 
 
-def _parsed(rules: Any, target: str) -> list[Rule]:
+def _parse_rules(rules: Any, target: str) -> list[Rule]:
     if isinstance(rules, str):
         parsed = read_rules(rules)
     else:
@@ -94,11 +94,11 @@ def _starting_labels(start: Any, table: Table, X: Any) -> list[list[Any]]:
     return [[start] * size for size in np.diff(table.offsets).tolist()]
 
 
-def _as_given(spelled: list[Any], before: list[list[Any]]) -> Array:
-    """Rules spell labels as text; turn them back into numbers if they started so."""
+def _with_original_type(labels: Iterable[str], before: list[list[Any]]) -> Array:
+    """Turn the rules' labels, which are strings, into numbers if the starting labels were."""
     if all(isinstance(label, str) for label in chain.from_iterable(before)):
-        return ragged(spelled)
+        return ragged(labels)
     try:
-        return ragged(map(int, spelled))
+        return ragged(map(int, labels))
     except ValueError as error:
         raise ValueError(f"labels must be all strings or all whole numbers: {error}") from None

@@ -136,8 +136,8 @@ def test_the_committee_is_the_same_for_any_n_jobs_and_keeps_what_all_agree_on():
     rules = [member.export_rules() for member in one.estimators_]
     assert rules == [member.export_rules() for member in two.estimators_]
     assert len(set(rules)) == 3
-    ballots = [member.predict(X) for member in one.estimators_]
+    predictions = [member.predict(X) for member in one.estimators_]
     voted = one.predict(X).tolist()
     assert voted == two.predict(X).tolist()
-    for labels, *choices in zip(voted, *ballots, strict=True):
+    for labels, *choices in zip(voted, *predictions, strict=True):
         assert all(label in votes for label, *votes in zip(labels, *choices, strict=True))
