@@ -35,7 +35,7 @@ class EntropyGuidedTemplates(RaggedEstimator):
     baseline : estimator, default=None
         None means ``MostFrequentLabel("word")``. Inside a `TBLTagger`, the tagger's is used.
     target : str, default="label"
-        What the templates call the column of labels.
+        What the templates call the column of labels. Inside a `TBLTagger`, the tagger's is used.
     tree : DecisionTreeClassifier, default=None
         None means the entropy criterion, ``min_samples_leaf=10`` and ``max_depth=12``.
     window : int, default=3

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.utils import check_random_state
 
 from sklearn_quote._core.base import check_predictor
+from sklearn_quote._core.overrides import override
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.progress import progress
 from sklearn_quote._core.samples import as_samples
@@ -30,9 +31,10 @@ class ETLCommittee(ColumnTagger):
     estimator : ETLTagger, default=None
         The settings of the members. None means
         ``ETLTagger(subsample=0.5, min_score=1)``: members that differ and
-        overfit make the best votes.
+        overfit make the best votes. Its `max_features` and `random_state` are replaced by the
+        committee's, with a warning if they were set.
     baseline : estimator, default=None
-        If given, it replaces the baseline of `estimator`.
+        If given, it replaces the baseline of `estimator`, with a warning if that is another one.
     n_estimators : int, default=50
     max_samples : float, default=0.9
         The share of the samples that each member learns from. They are drawn without
@@ -82,10 +84,13 @@ class ETLCommittee(ColumnTagger):
         table, y = Table.of(X), as_samples(y, "y")
         if len(label_column(table, y).codes) == 0:
             raise ValueError("there is nothing to learn from: every sample is empty")
-        member = clone(self._resolved("estimator")).set_params(max_features=self.max_features)
-        if self.baseline is not None:
-            member.set_params(baseline=self.baseline)
         seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators)
+        # `_fit_member` gives each member its own seed.
+        settings = {"max_features": self.max_features, "random_state": int(seeds[0])}
+        if self.baseline is not None:
+            settings["baseline"] = self.baseline
+        reason = "ETLCommittee sets it for each member; set the committee's parameter of that name"
+        member = override(self._resolved("estimator"), "estimator", reason, **settings)
         jobs = (delayed(_fit_member)(member, table, y, self.max_samples, s) for s in seeds.tolist())
         members = Parallel(self.n_jobs)(progress(jobs, "Training", self.verbose, self.n_estimators))
         self.estimators_, self.classes_ = members, classes_of(y)

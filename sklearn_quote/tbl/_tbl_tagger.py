@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from sklearn.base import clone
-
+from sklearn_quote._core.overrides import override
 from sklearn_quote._core.samples import as_samples
 from sklearn_quote._core.table import Column, Table
 from sklearn_quote.tbl._entropy_guided_templates import EntropyGuidedTemplates
@@ -22,7 +21,9 @@ class TBLTagger(RuleTagger):
     Parameters
     ----------
     templates : list of str or Template, or EntropyGuidedTemplates, default=None
-        Such as ``"label[0] word[-2,-1]"``. None means `tbl.brill_templates`.
+        Such as ``"label[0] word[-2,-1]"``. None means `tbl.brill_templates`. An
+        `EntropyGuidedTemplates` gets the tagger's `baseline` and `target`, with a warning if it
+        was given others.
     baseline : estimator, default=None
         Any tagger. None means ``MostFrequentLabel("word")``.
     target : str, default="label"
@@ -81,7 +82,9 @@ class TBLTagger(RuleTagger):
         if self.templates is None:
             return brill_templates(self.target)
         if isinstance(self.templates, EntropyGuidedTemplates):
-            inducer = clone(self.templates).set_params(target=self.target)
+            reason = "TBLTagger uses its own; set the tagger's parameter of that name"
+            settings = {"baseline": self._resolved("baseline"), "target": self.target}
+            inducer = override(self.templates, "templates", reason, **settings)
             return inducer._induce(table, initial, gold).templates_
         given = as_samples(self.templates, "templates")
         return list(dict.fromkeys(Template.parse(str(template)) for template in given))
