@@ -35,8 +35,12 @@ def apply(rule, X, y):
     ]
 
 
-def count_right(y, gold):
-    return sum(a == b for pair in zip(y, gold, strict=True) for a, b in zip(*pair, strict=True))
+def count_right(y, gold, weights=None):
+    samples = zip(y, gold, weights or [1] * len(y), strict=True)
+    return sum(
+        weight * sum(a == b for a, b in zip(labels, answers, strict=True))
+        for labels, answers, weight in samples
+    )
 
 
 def candidates(templates, X, y, gold):
@@ -53,16 +57,16 @@ def candidates(templates, X, y, gold):
             yield Rule(template, values, "label", label)
 
 
-def learn(templates, X, gold, min_score, evolve=False):
+def learn(templates, X, gold, min_score, evolve=False, weights=None):
     """Return the rules with their scores, and the labels that they leave."""
     y, learned = GivenLabels().predict(X), []
     sizes = sorted({len(template.tests) for template in templates})
     stages = [[t for t in templates if len(t.tests) == n] for n in sizes] if evolve else [templates]
     for stage in stages:
         while True:
-            before = count_right(y, gold)
+            before = count_right(y, gold, weights)
             scored = [
-                (rule, count_right(apply(rule, X, y), gold) - before)
+                (rule, count_right(apply(rule, X, y), gold, weights) - before)
                 for rule in candidates(stage, X, y, gold)
             ]
             rule, score = max(scored, key=lambda pair: pair[1], default=(None, 0))

@@ -4,7 +4,7 @@ A rule's score is its repairs (wrong labels that it would correct) less its brea
 that it would make wrong). A rule becomes a candidate once it would repair a token, and its repairs
 are counted exactly. Its breaks are a lower bound, because some right tokens may have been counted
 before it existed, so its score is an upper bound. `best_candidate` counts the breaks exactly when
-the candidate reaches the top of the queue.
+the candidate reaches the top of the queue. Each token counts by its weight, an integer.
 """
 
 from typing import NamedTuple
@@ -20,9 +20,16 @@ from sklearn_quote.tbl._matching import LABEL, TemplateArrays, TokenIndex
 # The fields of a candidate's record. From VALUES on come the codes that its tests look for.
 REPAIRS, BREAKS, NEW_LABEL, NEXT, QUEUED_SCORE, IS_PENDING, TEMPLATE, VALUES = range(8)
 # The fields of a template instance. It has TEMPLATE and VALUES in the same positions as a record.
-CURRENT_LABEL, GOLD_LABEL = range(2)
+CURRENT_LABEL, GOLD_LABEL, WEIGHT = range(3)
 # The positions in `RuleCounts.sizes`.
 N_CANDIDATES, N_PENDING = range(2)
+
+
+class Gold(NamedTuple):
+    """For each row of a `TokenIndex`, the code of its right label and its weight."""
+
+    labels: Array
+    weights: Array
 
 
 class RuleCounts(NamedTuple):
@@ -58,7 +65,7 @@ class TemplateInstances(NamedTuple):
 def instantiate_templates(
     index: TokenIndex,
     templates: TemplateArrays,
-    gold: Array,
+    gold: Gold,
     tokens: Array,
     template_offsets: Array,
     instances: TemplateInstances,
@@ -71,6 +78,7 @@ def instantiate_templates(
     """
     codes, is_token = index.codes, index.is_token
     test_starts, columns, offset_starts, offsets = templates
+    gold_labels, weights = gold
     keys, rows = instances
     count = 0
     for pair in range(len(template_offsets)):
@@ -100,7 +108,8 @@ def instantiate_templates(
                 keys[count] = key
                 rows[count, TEMPLATE] = template
                 rows[count, CURRENT_LABEL] = codes[token, LABEL]
-                rows[count, GOLD_LABEL] = gold[token]
+                rows[count, GOLD_LABEL] = gold_labels[token]
+                rows[count, WEIGHT] = weights[token]
                 count += not is_duplicate  # The next instance overwrites a duplicate.
     return count
 
@@ -124,16 +133,17 @@ def update_counts(
 
         slot = slot_of(slots, keys[instance])
         gold_label = rows[instance, GOLD_LABEL]
+        change = sign * rows[instance, WEIGHT]
         is_right = rows[instance, CURRENT_LABEL] == gold_label
         needs_candidate = not is_right
         candidate = first_candidate = np.int64(slots[slot, 1]) - 1
         while candidate >= 0:
             score_rose = False
             if is_right and records[candidate, NEW_LABEL] != gold_label:
-                records[candidate, BREAKS] = max(records[candidate, BREAKS] + sign, 0)
+                records[candidate, BREAKS] = max(records[candidate, BREAKS] + change, 0)
                 score_rose = sign < 0
             elif not is_right and records[candidate, NEW_LABEL] == gold_label:
-                records[candidate, REPAIRS] += sign
+                records[candidate, REPAIRS] += change
                 score_rose = sign > 0
                 needs_candidate = False
             if score_rose and not records[candidate, IS_PENDING]:
@@ -147,7 +157,7 @@ def update_counts(
             n_values = templates.test_starts[template + 1] - templates.test_starts[template]
             for field in range(TEMPLATE, VALUES + n_values):
                 records[new, field] = rows[instance, field]
-            records[new, REPAIRS] = 1
+            records[new, REPAIRS] = change
             records[new, NEW_LABEL] = gold_label
             records[new, NEXT] = first_candidate
             slots[slot, 0], slots[slot, 1] = keys[instance], new + 1
@@ -161,7 +171,7 @@ def update_counts(
 def relabel(
     index: TokenIndex,
     templates: TemplateArrays,
-    gold: Array,
+    gold: Gold,
     tokens: Array,
     template_offsets: Array,
     instances: TemplateInstances,

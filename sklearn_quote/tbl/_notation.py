@@ -73,7 +73,8 @@ class Rule:
     Attributes
     ----------
     score : int or None
-        The errors that it repaired in training, less those that it made.
+        The errors that it repaired in training, less those that it made. With `sample_weight`,
+        each counts by its sample's weight, and the result is rounded.
 
     Examples
     --------

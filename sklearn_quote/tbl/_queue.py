@@ -17,6 +17,7 @@ from sklearn_quote.tbl._counting import (
     REPAIRS,
     TEMPLATE,
     VALUES,
+    Gold,
     RuleCounts,
 )
 from sklearn_quote.tbl._matching import LABEL, TemplateArrays, TokenIndex, matching_tokens
@@ -83,7 +84,7 @@ def best_candidate(
     index: TokenIndex,
     templates: TemplateArrays,
     counts: RuleCounts,
-    gold: Array,
+    gold: Gold,
     heap: Array,
     size: int,
     min_score: int,
@@ -112,7 +113,8 @@ def best_candidate(
             n_changed = record[BREAKS] = 0
             for token in tokens:
                 if codes[token, LABEL] != record[NEW_LABEL]:
-                    record[BREAKS] += codes[token, LABEL] == gold[token]
+                    if codes[token, LABEL] == gold.labels[token]:
+                        record[BREAKS] += gold.weights[token]
                     tokens[n_changed] = token
                     n_changed += 1
             if record[REPAIRS] - record[BREAKS] == score:

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from sklearn_quote._core.base import check_predictor
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.progress import progress
-from sklearn_quote._core.samples import Array, as_samples, ragged, split
+from sklearn_quote._core.samples import Array, as_samples, check_weights, ragged, split
 from sklearn_quote._core.table import Column, Table
 from sklearn_quote.solvers._viterbi import classes_of
 from sklearn_quote.tbl._baseline import (
@@ -26,6 +26,7 @@ from sklearn_quote.tbl._labels import ColumnTagger, label_column
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
 from sklearn_quote.tbl._notation import Rule, Template, read_rules, write_rules
 from sklearn_quote.tbl._trainer import Trainer
+from sklearn_quote.tbl._weights import drop_zero_weights
 
 AUTO_FOLDS = 10
 MIN_TOKENS_FOR_FOLDS = 10_000
@@ -47,11 +48,28 @@ class RuleTagger(ColumnTagger):
     columns_: list[str]
     sparse_columns_: list[str]
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit the baseline, then learn the rule that most reduces its errors, round by round."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the baseline, then learn the rule that most reduces its errors, round by round.
+
+        Parameters
+        ----------
+        X : list of samples
+            Lists of token dicts, or DataFrames.
+        y : list of lists
+            The label of each token.
+        sample_weight : array-like of shape (n_samples,), default=None
+            How much each token of a sample counts in a rule's score, which is then the weighted
+            repairs less the weighted breaks. `min_score` applies to that score before it is
+            rounded for `Rule.score`, so weights far below 1 give few rules or none.
+
+            A sample of weight 0 is left out altogether. Other weights do not reach the baseline,
+            the folds of `cv`, or the tree that chooses templates: there each sample counts once.
+        """
         check_number(self, "min_score", 1, whole=True)
         if self.max_rules is not None:
             check_number(self, "max_rules", 0, whole=True)
+        if sample_weight is not None:
+            X, y, sample_weight = drop_zero_weights(X, y, sample_weight)
         table, y = Table.of(X), as_samples(y, "y")
         gold = label_column(table, y)
         baseline = fit_baseline(self._resolved("baseline"), table, X, y)
@@ -62,9 +80,10 @@ class RuleTagger(ColumnTagger):
 
         corpus = EncodedCorpus(table, initial, self.target, templates, gold.vocabulary.values)
         gold_codes = corpus.encode(self.target, gold)
+        weights = np.repeat(check_weights(sample_weight, len(table)), np.diff(table.offsets))
         # Rules are learned lazily, so `islice` stops the training at `max_rules`.
         rules = chain.from_iterable(
-            Trainer(corpus, gold_codes, numbers).rules(int(self.min_score))
+            Trainer(corpus, gold_codes, weights, numbers).rules(int(self.min_score))
             for numbers in self._template_stages(templates)
         )
         kept = islice(rules, self.max_rules)

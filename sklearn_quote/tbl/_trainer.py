@@ -1,6 +1,7 @@
 """Greedy learning of rules."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from math import prod
 
 import numpy as np
@@ -15,6 +16,7 @@ from sklearn_quote.tbl._counting import (
     REPAIRS,
     TEMPLATE,
     VALUES,
+    Gold,
     RuleCounts,
     TemplateInstances,
     instantiate_templates,
@@ -25,6 +27,7 @@ from sklearn_quote.tbl._encoded_corpus import EncodedCorpus
 from sklearn_quote.tbl._matching import update_label_index
 from sklearn_quote.tbl._notation import Rule
 from sklearn_quote.tbl._queue import best_candidate
+from sklearn_quote.tbl._weights import to_fixed_point
 
 # Kernels do not grow their arrays, so each call is limited and its worst case allocated first.
 CANDIDATES_PER_CALL = 20_000
@@ -33,13 +36,19 @@ CANDIDATES_PER_CALL = 20_000
 class Trainer:
     """Learns rules from the templates with the given numbers, and applies each to the corpus.
 
-    `gold` holds the code of each token's right label.
+    `gold` holds the code of each token's right label, and `weights` its weight, which is above 0.
     """
 
-    def __init__(self, corpus: EncodedCorpus, gold: Array, template_numbers: Sequence[int]) -> None:
+    def __init__(
+        self, corpus: EncodedCorpus, gold: Array, weights: Array, template_numbers: Sequence[int]
+    ) -> None:
         self.corpus, self.template_numbers = corpus, template_numbers
-        self.gold = np.zeros(len(corpus.index.codes), dtype=np.int32)
-        self.gold[corpus.rows] = gold
+        weights, self.scale = to_fixed_point(weights)
+        self.dtype = weights.dtype  # of all that holds weights or their sums
+        n_rows = len(corpus.index.codes)
+        self.gold = Gold(np.zeros(n_rows, dtype=np.int32), np.zeros(n_rows, dtype=self.dtype))
+        self.gold.labels[corpus.rows] = gold
+        self.gold.weights[corpus.rows] = weights
         self.label_offsets = _label_offsets(corpus, template_numbers)
         # For each template, the most instances that one token can give.
         self.max_instances = np.array(
@@ -48,25 +57,26 @@ class Trainer:
         n_fields = VALUES + max(len(template.tests) for template in corpus.templates)
         self.counts = RuleCounts(
             slots=np.zeros((2, 2), dtype=np.uint64),
-            records=np.zeros((0, n_fields), dtype=np.int32),
+            records=np.zeros((0, n_fields), dtype=self.dtype),
             pending=np.zeros(0, dtype=np.int32),
             sizes=np.zeros(2, dtype=np.int64),
         )
         capacity = max(CANDIDATES_PER_CALL, self._instances_per_token(self.label_offsets))
         self.instances = TemplateInstances(
             keys=np.zeros(capacity, dtype=np.uint64),
-            rows=np.zeros((capacity, n_fields), dtype=np.int32),
+            rows=np.zeros((capacity, n_fields), dtype=self.dtype),
         )
 
     def rules(self, min_score: int) -> Iterator[Rule]:
         """Yield the best rule of each round, until none reaches `min_score`."""
         index, templates = self.corpus.index, self.corpus.template_arrays
+        threshold = min(min_score * self.scale, np.iinfo(np.int64).max)
         self._count_all_tokens()
-        heap, heap_size = np.zeros((0, 2), dtype=np.int32), 0
+        heap, heap_size = np.zeros((0, 2), dtype=self.dtype), 0
         while True:
             heap = _with_capacity(heap, heap_size + self.counts.sizes[N_PENDING])
             candidate, tokens, heap_size = best_candidate(
-                index, templates, self.counts, self.gold, heap, heap_size, min_score
+                index, templates, self.counts, self.gold, heap, heap_size, threshold
             )
             if candidate < 0:
                 return
@@ -76,7 +86,7 @@ class Trainer:
 
     def _count_all_tokens(self) -> None:
         index, templates, rows = self.corpus.index, self.corpus.template_arrays, self.corpus.rows
-        is_wrong = self.corpus.label_codes() != self.gold[rows]
+        is_wrong = self.corpus.label_codes() != self.gold.labels[rows]
         # Only wrong tokens create candidates. They go first, so that no break is missed.
         tokens = np.concatenate([rows[is_wrong], rows[~is_wrong]]).astype(np.int32)
         for number in self.template_numbers:
@@ -119,7 +129,7 @@ class Trainer:
             tuple(values[code] for code in record[VALUES : VALUES + len(template.tests)]),
             self.corpus.target,
             str(values[record[NEW_LABEL]]),
-            score=record[REPAIRS] - record[BREAKS],
+            score=round(Fraction(record[REPAIRS] - record[BREAKS], self.scale)),
         )
 
 

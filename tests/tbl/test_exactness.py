@@ -1,3 +1,4 @@
+from fractions import Fraction
 from random import Random
 
 import pytest
@@ -39,10 +40,11 @@ def corpus(sizes, seed):
     return X, [[pick("CBA") for _ in sentence] for sentence in X]
 
 
-def check_training(templates, X, y, min_score, evolve=False):
+def check_training(templates, X, y, min_score, evolve=False, weights=None):
     tagger = TBLTagger(templates, baseline=GivenLabels(), min_score=min_score, evolve=evolve)
-    expected, labels = naive_tbl.learn(templates, X, y, min_score, evolve)
-    assert [(rule, rule.score) for rule in tagger.fit(X, y).rules_] == expected
+    expected, labels = naive_tbl.learn(templates, X, y, min_score, evolve, weights)
+    learned = [(rule, rule.score) for rule in tagger.fit(X, y, weights).rules_]
+    assert learned == [(rule, round(score)) for rule, score in expected]
     assert tagger.predict(X).tolist() == labels
     return expected
 
@@ -51,6 +53,33 @@ def check_training(templates, X, y, min_score, evolve=False):
 @given(template_sets, sizes, seeds, st.integers(1, 2))
 def test_it_learns_the_naive_trainers_rules(evolve, templates, sizes, seed, min_score):
     check_training(templates, *corpus(sizes, seed), min_score, evolve)
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        [0, 1, 2, 5],
+        [0, 1, 2**31 - 1, 10**12],
+        [0, 1, Fraction(1, 10), Fraction(1, 3), Fraction(2, 3), Fraction(9, 10), Fraction(7, 4)],
+    ],
+    ids=["whole", "large", "fractional"],
+)
+@given(template_sets, sizes, seeds, st.integers(1, 2), st.booleans())
+def test_weighted_rules_are_the_naive_trainers(choices, templates, sizes, seed, min_score, evolve):
+    X, y = corpus(sizes, seed)
+    # The last sample has every column, so it must stay.
+    weights = [*Random(seed).choices(choices, k=len(sizes)), 1]
+    check_training(templates, X, y, min_score, evolve, weights)
+
+
+@given(template_sets, sizes, seeds)
+def test_a_whole_weight_is_as_many_copies(templates, sizes, seed):
+    X, y = corpus(sizes, seed)
+    weights = [*Random(seed).choices(range(4), k=len(sizes)), 1]
+    copies = [number for number, weight in enumerate(weights) for _ in range(weight)]
+    tagger = TBLTagger(templates, baseline=GivenLabels())
+    expected = tagger.fit([X[n] for n in copies], [y[n] for n in copies]).export_rules()
+    assert tagger.fit(X, y, weights).export_rules() == expected
 
 
 @given(template_sets, sizes, seeds)

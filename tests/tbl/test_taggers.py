@@ -2,6 +2,7 @@ from random import Random
 
 import pandas as pd
 import pytest
+from sklearn.base import clone
 
 from sklearn_quote import (
     EntropyGuidedTemplates,
@@ -127,6 +128,52 @@ def test_etl_is_tbl_on_the_trees_templates():
     etl = ETLTagger().fit(X, y)
     assert etl.rules_ == TBLTagger(EntropyGuidedTemplates()).fit(X, y).rules_
     assert etl.baseline_.score(*contextual(1)) < etl.score(*contextual(1)) == 1
+
+
+@pytest.mark.parametrize("model", [TBLTagger(max_rules=20), ETLTagger(cv=3, max_rules=20)])
+def test_weight_one_changes_nothing_and_weight_zero_leaves_a_sample_out(model):
+    X, y = contextual()
+    y = Random(0).sample(y, len(y))
+    plain = clone(model).fit(X, y)
+    assert clone(model).fit(X, y, [1.0] * len(X)).export_rules() == plain.export_rules()
+    extra = [{"word": "c", "pos": "new"}, {"word": "d"}]
+    weighted = clone(model).fit([extra, *X], [["Y", "Z"], *y], [0] + [1] * len(X))
+    assert weighted.export_rules() == plain.export_rules()
+    assert weighted.classes_.tolist() == plain.classes_.tolist()
+    assert (weighted.columns_, weighted.templates_) == (plain.columns_, plain.templates_)
+    assert weighted.baseline_.labels_ == plain.baseline_.labels_
+
+
+def test_a_tiny_weight_still_breaks_a_tie():
+    X = [["x", "can"], ["y", "can"], ["y", "can"], *[["z", "can"]] * 4]
+    y = [["A", "NOUN"]] * 3 + [["A", "AUX"]] * 4
+    tagger = TBLTagger(["word[-1]"]).fit(X, y, [2, 2, 1e-300, 1, 1, 1, 1])
+    assert [(rule.values, rule.score) for rule in tagger.rules_] == [(("y",), 2), (("x",), 2)]
+    assert type(tagger.rules_[0].score) is int
+
+
+def test_large_and_fractional_weights_together_do_not_overflow(tagger):
+    [rule] = tagger.fit(CAN, CAN_TAGS, [0.5, 2e14, 1, 1, 2e14, 1]).rules_
+    assert rule.score == pytest.approx(4e14)
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [
+        ([1, 1], "for 6 samples"),
+        ([1, 1, -1, 1, 1, 1], "sample 2"),
+        ([0] * 6, "every sample_weight is zero"),
+        ([1e308] * 6, "sample_weight is too large"),
+    ],
+)
+def test_bad_weights_are_refused(tagger, weights, message):
+    with pytest.raises(ValueError, match=message):
+        tagger.fit(CAN, CAN_TAGS, weights)
+
+
+def test_an_error_numbers_samples_as_given_despite_zero_weights(tagger):
+    with pytest.raises(ValueError, match="sample 5"):
+        tagger.fit(CAN, [*CAN_TAGS[:5], ["PRON"]], [0, 0, 1, 1, 1, 1])
 
 
 def test_the_committee_is_the_same_for_any_n_jobs_and_keeps_what_all_agree_on():
