@@ -13,15 +13,18 @@ from sklearn_quote._core.table.table import neighbours
 
 ROOT = -1
 # A head is the root or lies within this many tokens, so time is linear in a sentence's length.
-REACH = 30
-_DISTANCES = (2, 3, 4, 5, 6, 8, 11, 16, 25)
+MAX_ARC_LENGTH = 30
+_DISTANCE_BINS = (2, 3, 4, 5, 6, 8, 11, 16, 25)
+# Columns that count the tokens between an arc's ends whose tag has one of these prefixes.
 _TAGS_COUNTED = {
     "verbs": ("V", "AUX", "MD"),
     "marks": ("PUNCT", ",", ":"),
     "joins": ("CC", "SCONJ"),
 }
 
-# h is the head and d the dependent; p is a tag and w a word; < and > are the neighbours.
+# The feature templates of the first pass (ROUGH) and of the second (FINE).
+# h is the head and d the dependent; p is a tag, w a word and s a suffix; < and > are the tokens
+# before and after. `Arcs`, `add_context` and `_parser_model` make the other columns.
 ROUGH = templates("""
     hp dp distance; hp dp side h<p d<p; hp dp side h>p d>p; hp dp side h<p d>p; hp dp side h>p d<p
     hp dw side; hw dp side; hp dp side verbs marks; hp dp side like_head like_dependent
@@ -54,6 +57,7 @@ class Sentences:
         return len(self.offsets) - 1
 
     def part(self, start: int, end: int) -> Self:
+        """Return the sentences from `start` up to `end`, with their tokens numbered from 0."""
         rows = slice(self.offsets[start], self.offsets[end])
         return type(self)(
             self.offsets[start : end + 1] - rows.start, self.word[rows], self.tag[rows]
@@ -68,17 +72,21 @@ class Sentences:
         """Count heads from 1 within each sentence, with 0 for the root."""
         return np.where(heads == ROOT, 0, heads - self.starts + 1)
 
-    def within_reach(self, also: Array | None = None) -> tuple[Array, Array]:
-        """List the heads and the dependents of all possible arcs, and of those from `also`."""
-        tokens, ends = np.arange(self.offsets[-1]), self.offsets[owners(self.offsets) + 1]
-        low, high = np.maximum(tokens - REACH, self.starts), np.minimum(tokens + REACH + 1, ends)
-        heads, runs = ranges(low, high)
-        dependents = owners(runs)
+    def candidate_arcs(self, gold: Array | None = None) -> tuple[Array, Array]:
+        """List the heads and the dependents of the arcs to consider, including any `gold` heads."""
+        tokens = np.arange(self.offsets[-1])
+        ends = self.offsets[owners(self.offsets) + 1]
+        low = np.maximum(tokens - MAX_ARC_LENGTH, self.starts)
+        high = np.minimum(tokens + MAX_ARC_LENGTH + 1, ends)
+        heads, arc_offsets = ranges(low, high)
+        dependents = owners(arc_offsets)
+        # A token cannot be its own head, so that position holds its arc from the root.
         heads[heads == dependents] = ROOT
-        if also is not None:
-            # A far head takes the place of the first one that is not the root.
-            is_far = (also != ROOT) & (np.abs(also - tokens) > REACH)
-            heads[runs[:-1][is_far] + (low == tokens)[is_far]] = also[is_far]
+        if gold is not None:
+            # A gold head that is too far away replaces the first candidate other than the root.
+            is_far = (gold != ROOT) & (np.abs(gold - tokens) > MAX_ARC_LENGTH)
+            first_candidate = arc_offsets[:-1] + (low == tokens)
+            heads[first_candidate[is_far]] = gold[is_far]
         return heads, dependents
 
 
@@ -90,34 +98,36 @@ class Arcs:
         self.columns: dict[str, Column] = {}
         word, tag = sentences.word, sentences.tag
         before, after = (neighbours(sentences.offsets, offset) for offset in (-1, 1))
-        self.add_ends({"p": tag, "w": word, "<p": tag.at(before), ">p": tag.at(after)})
-        self.add_ends({"<w": word.at(before)})
+        self.add_token_columns({"p": tag, "w": word, "<p": tag.at(before), ">p": tag.at(after)})
+        self.add_token_columns({"<w": word.at(before)})
+        # 1 if the dependent follows its head, -1 if it precedes it, and 0 for the root.
         self.side = np.sign(dependents - heads) * (heads != ROOT)
-        # The root lies before the sentence, for what stands between.
-        origin = np.where(heads == ROOT, sentences.starts[dependents] - 1, heads)
-        self.low, self.high = np.minimum(origin, dependents) + 1, np.maximum(origin, dependents)
-        length = np.searchsorted(_DISTANCES, self.high - self.low + 1, side="right") + 1
         self.columns["side"] = Column.clipped(self.side, 1, -1)
+
+        # For distances and counts, the root is placed just before the sentence.
+        head_positions = np.where(heads == ROOT, sentences.starts[dependents] - 1, heads)
+        left, right = np.minimum(head_positions, dependents), np.maximum(head_positions, dependents)
+        length = np.searchsorted(_DISTANCE_BINS, right - left, side="right") + 1
         self.columns["distance"] = Column.clipped(np.where(self.side < 0, -length, length), 10, -10)
+
         upper = tag.map(str.upper)
         for name, prefixes in _TAGS_COUNTED.items():
-            totals = offsets_of(upper.test(methodcaller("startswith", prefixes)))
-            self.columns[name] = Column.clipped(totals[self.high] - totals[self.low], 2)
+            n_before = offsets_of(upper.test(methodcaller("startswith", prefixes)))
+            self.columns[name] = Column.clipped(n_before[right] - n_before[left + 1], 2)
         order = np.argsort(tag.codes, kind="stable")
-        for name, near, far in (
-            ("like_head", heads, dependents),
-            ("like_dependent", dependents, origin),
-        ):
-            self.columns[name] = Column.clipped(_alike_between(tag.codes, order, near, far), 2)
+        like_head = _count_same_tag_between(tag.codes, order, heads, dependents)
+        like_dependent = _count_same_tag_between(tag.codes, order, dependents, head_positions)
+        self.columns["like_head"] = Column.clipped(like_head, 2)
+        self.columns["like_dependent"] = Column.clipped(like_dependent, 2)
 
-    def add_ends(self, columns: dict[str, Column]) -> None:
-        """Add columns of tokens, for the head and for the dependent."""
+    def add_token_columns(self, columns: dict[str, Column]) -> None:
+        """Add each column of tokens twice: with the prefix h for the head, d for the dependent."""
         for name, column in columns.items():
             self.columns[f"h{name}"] = column.at(self.heads)
             self.columns[f"d{name}"] = column[self.dependents]
 
     def table(self, wanted: list[tuple[str, ...]]) -> Table:
-        """Make the table that `MaximumBranching` solves, with a sample a sentence."""
+        """Make the table that `MaximumBranching` solves, with one sample per sentence."""
         starts = self.sentences.starts[self.dependents]
         return Table.from_columns(
             np.searchsorted(self.dependents, self.sentences.offsets),
@@ -128,14 +138,17 @@ class Arcs:
         )
 
 
-def _alike_between(tags: Array, order: Array, near: Array, far: Array) -> Array:
-    """Count, up to 2, the tokens with the tag of `near` that lie between it and `far`."""
+def _count_same_tag_between(tags: Array, order: Array, near: Array, far: Array) -> Array:
+    """Count, up to 2, the tokens with the tag of `near` that lie between it and `far`.
+
+    `order` sorts the tokens by tag, and then by position.
+    """
+    # For each token, the next and the previous one with its tag. The extra entry stands for none.
     following, preceding = np.full(len(tags) + 1, len(tags)), np.full(len(tags) + 1, -1)
-    is_alike = tags[order[1:]] == tags[order[:-1]]
-    following[order[:-1][is_alike]] = order[1:][is_alike]
-    preceding[order[1:][is_alike]] = order[:-1][is_alike]
+    is_same_tag = tags[order[1:]] == tags[order[:-1]]
+    following[order[:-1][is_same_tag]] = order[1:][is_same_tag]
+    preceding[order[1:][is_same_tag]] = order[:-1][is_same_tag]
     later, earlier = following[near], preceding[near]
-    onwards = (later < far).astype(np.int8) + (following[later] < far)
-    return np.where(
-        near < far, onwards, (earlier > far).astype(np.int8) + (preceding[earlier] > far)
-    )
+    n_to_the_right = (later < far).astype(np.int8) + (following[later] < far)
+    n_to_the_left = (earlier > far).astype(np.int8) + (preceding[earlier] > far)
+    return np.where(near < far, n_to_the_right, n_to_the_left)

@@ -58,7 +58,7 @@ class ParserModel:
             "max_iter": ROUGH_EPOCHS,
             "min_count": min_count,
         }
-        table = Arcs(sentences, *sentences.within_reach(heads)).table(ROUGH)
+        table = Arcs(sentences, *sentences.candidate_arcs(heads)).table(ROUGH)
         rough = StructuredPerceptron(**settings).fit(table, y, sample_weight).model_
         table = _pruned(solver, rough, sentences, heads).table(FINE)
         table = features.fit(_alone(table), y).transform(table)
@@ -94,7 +94,7 @@ def _pruned(
     solver: MaximumBranching, rough: LinearModel, sentences: Sentences, gold: Array | None = None
 ) -> Arcs:
     """Keep each token's likeliest heads, its head in the rough parse, and any gold one."""
-    arcs = Arcs(sentences, *sentences.within_reach(gold))
+    arcs = Arcs(sentences, *sentences.candidate_arcs(gold))
     heads, dependents, problems = (
         arcs.heads,
         arcs.dependents,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sklearn_quote import DependencyParser, load_model, save_model
 from sklearn_quote.tagging import _parser_model
-from sklearn_quote.tagging._arcs import REACH
+from sklearn_quote.tagging._arcs import MAX_ARC_LENGTH
 from tests import toy_data
 
 RELATIONS = {"DET": "det", "NOUN": "nsubj", "VERB": "ccomp"}
@@ -69,7 +69,9 @@ def test_any_sentences_get_trees(single_root, lengths, seed):
 
 
 @each_rooting
-@pytest.mark.parametrize("length", [0, 1, 2, REACH + 1, REACH + 2, 2 * REACH + 2, 2000])
+@pytest.mark.parametrize(
+    "length", [0, 1, 2, MAX_ARC_LENGTH + 1, MAX_ARC_LENGTH + 2, 2 * MAX_ARC_LENGTH + 2, 2000]
+)
 def test_lengths_at_the_limits_get_trees(single_root, length):
     X = [noise(length), [{"word": "same", "pos": "NEW"}] * length]
     for heads in erratic_parser(single_root).predict(X):
@@ -77,7 +79,7 @@ def test_lengths_at_the_limits_get_trees(single_root, length):
 
 
 @each_rooting
-@pytest.mark.parametrize("length", [REACH + 2, 3 * REACH])
+@pytest.mark.parametrize("length", [MAX_ARC_LENGTH + 2, 3 * MAX_ARC_LENGTH])
 def test_gold_arcs_may_be_out_of_reach_at_either_end(single_root, length):
     y = [[0] + [1] * (length - 1), [length] * (length - 1) + [0], random_tree(length, 0)]
     X = [noise(length, seed) for seed in range(3)]

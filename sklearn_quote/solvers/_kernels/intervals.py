@@ -7,25 +7,26 @@ from sklearn_quote._core.samples import Array
 
 
 @jit
-def schedule(scores: Array, starts: Array, ends: Array, states: Array) -> None:
-    """Set to 0 the states of the disjoint intervals with the highest total score."""
+def schedule_intervals(scores: Array, starts: Array, ends: Array, states: Array) -> None:
+    """Choose the disjoint intervals with the highest total score, by setting their states to 0."""
     order = np.argsort(ends, kind="mergesort")
     best = np.zeros(len(order) + 1)  # best[n] uses only the n intervals that end first
-    compatible = np.empty(len(order), dtype=np.int64)
-    for place, interval in enumerate(order):
-        low, high = 0, place
+    n_compatible = np.empty(len(order), dtype=np.int64)
+    for position, interval in enumerate(order):
+        # Binary search for the number of intervals that end by the time this one starts.
+        low, high = 0, position
         while low < high:
             middle = (low + high) // 2
             if ends[order[middle]] <= starts[interval]:
                 low = middle + 1
             else:
                 high = middle
-        compatible[place] = low
-        best[place + 1] = max(best[place], best[low] + scores[interval])
-    place = len(order)
-    while place > 0:
-        if best[place] > best[place - 1]:
-            states[order[place - 1]] = 0
-            place = compatible[place - 1]
+        n_compatible[position] = low
+        best[position + 1] = max(best[position], best[low] + scores[interval])
+    position = len(order)
+    while position > 0:
+        if best[position] > best[position - 1]:
+            states[order[position - 1]] = 0
+            position = n_compatible[position - 1]
         else:
-            place -= 1
+            position -= 1
