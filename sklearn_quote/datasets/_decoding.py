@@ -1,4 +1,4 @@
-"""Bytes as lines of text, from UTF-8, UTF-16 or Windows-1252."""
+"""Decoding bytes into lines of text, from UTF-8, UTF-16 or Windows-1252."""
 
 import io
 import json
@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from sklearn_quote._core.quotation import MAX_CHARACTERS
 
-# Room for the longest article in JSON, which may spend 12 characters on one.
+# Fits the longest article as JSON, where one escaped character can take 12.
 MAX_LINE = 13 * MAX_CHARACTERS
 TOO_LONG = f"too long; the limit for one article is {MAX_CHARACTERS:,} characters"
 _SAMPLE_CHARACTERS = 2**16
@@ -20,13 +20,13 @@ _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 def decode_lines(binary: Any, encoding: str | None, newline: str | None) -> Iterator[str]:
-    """Stream the lines of a buffered file. `check_decoded` tells which of them are damaged."""
-    # The first bytes tell UTF-16, and UTF-8 with a mark, from the rest.
-    family = encoding or json.detect_encoding(binary.peek(4)[:4])
-    codec = "utf-8" if family == "utf-8-sig" else family
+    """Stream the lines of a buffered file. Use `check_decoded` to detect a damaged one."""
+    # The first bytes identify UTF-16, and UTF-8 with a byte order mark.
+    detected = encoding or json.detect_encoding(binary.peek(4)[:4])
+    codec = "utf-8" if detected == "utf-8-sig" else detected
     with io.TextIOWrapper(binary, codec, "surrogateescape", newline) as stream:
-        lines = _cut_lines(stream)
-        yield from _recoded(lines) if family == "utf-8" and not encoding else lines
+        lines = _truncated_lines(stream)
+        yield from _with_windows_fallback(lines) if detected == "utf-8" and not encoding else lines
 
 
 def check_decoded(text: str) -> None:
@@ -38,16 +38,19 @@ def check_decoded(text: str) -> None:
         raise ValueError(f"byte 0x{byte:02X} is not text in this file's encoding; save it as UTF-8")
 
 
-def _cut_lines(stream: IO[str]) -> Iterator[str]:
-    """Stream lines, but only the start of any that is too long to hold."""
+def _truncated_lines(stream: IO[str]) -> Iterator[str]:
+    """Stream lines, truncating any that is longer than MAX_LINE, to limit memory."""
     while line := stream.readline(MAX_LINE + 1):
         yield line
         while len(line) > MAX_LINE and not line.endswith(("\n", "\r")):
             line = stream.readline(MAX_LINE + 1)
 
 
-def _recoded(lines: Iterator[str]) -> Iterator[str]:
-    """Settle the encoding at the first line that is not ASCII, however late it comes."""
+def _with_windows_fallback(lines: Iterator[str]) -> Iterator[str]:
+    """Stream UTF-8 lines, decoding them again as Windows-1252 if that is their encoding.
+
+    The choice is made at the first line that is not ASCII, however late it comes.
+    """
     sample: list[str] = []
     size = 0
     for line in lines:
@@ -58,9 +61,9 @@ def _recoded(lines: Iterator[str]) -> Iterator[str]:
         size += len(line)
         if size > _SAMPLE_CHARACTERS:
             break
-    # Several lines have a say, so that one damaged line cannot garble a whole file.
-    telling = [line for line in sample if not line.isascii()][:_SAMPLE_LINES]
-    is_windows = multimode(map(_encoding_of, telling)) == ["cp1252"]
+    # Vote over several lines, so that one damaged line cannot garble a whole file.
+    non_ascii = [line for line in sample if not line.isascii()][:_SAMPLE_LINES]
+    is_windows = multimode(map(_encoding_of, non_ascii)) == ["cp1252"]
     for line in chain(sample, lines):
         yield _bytes_of(line).decode("cp1252", "surrogateescape") if is_windows else line
 
@@ -70,7 +73,7 @@ def _encoding_of(line: str) -> str:
         return "utf_8"
     from charset_normalizer import from_bytes
 
-    # No threshold of tidiness: a few words of Portuguese can be mostly accents and marks.
+    # The threshold is disabled, or a short Portuguese line full of accents would count as noise.
     match = from_bytes(_bytes_of(line), cp_isolation=["utf_8", "cp1252"], threshold=1e9).best()
     return match.encoding if match else "utf_8"
 

@@ -9,11 +9,12 @@ from typing import Any
 from sklearn_quote._core.files import FilePath
 from sklearn_quote._core.quotation import MAX_CHARACTERS, ROLES, Quotation, check_spans, text_of
 from sklearn_quote.datasets._decoding import TOO_LONG
-from sklearn_quote.datasets._lines import blame_line, read_lines
+from sklearn_quote.datasets._lines import errors_at_line, read_lines
 
 _DETAILS = ("kind", "medium", "speaker", "confidence")
-# JSON allows these bare, but they steer terminals, end lines for some readers, or have no UTF-8.
-_UNSAFE_BARE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+# JSON allows these unescaped, but they are terminal control codes, line ends to some programs,
+# or surrogates, which UTF-8 cannot encode.
+_NEEDS_ESCAPING = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
@@ -31,7 +32,7 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
         The articles.
     y : list of lists of Quotation
         Their quotations, with each role's text taken from the article. Any whose
-        ``content`` is an empty list are passed over.
+        ``content`` is an empty list are skipped.
 
     Raises
     ------
@@ -41,7 +42,7 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     X, y = [], []
     for number, line in read_lines(path):
         if line.strip():
-            with blame_line(path, number):
+            with errors_at_line(path, number):
                 record = parse_object(line)
                 X.append(text_field(record, "text"))
                 y.append(_quotations_of(record))
@@ -51,7 +52,7 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
 def format_record(
     identifier: Any, text: str, quotations: Iterable[Quotation], extra: Mapping[str, Any] = {}
 ) -> str:
-    """Write one article as a line of JSON, with those `extra` fields whose names are free."""
+    """Write one article as a line of JSON, with the `extra` fields whose names are not taken."""
     record = {"id": identifier, "text": text, "quotations": [vars(one) for one in quotations]}
     return json_line(record | {name: extra[name] for name in extra if name not in record})
 
@@ -59,7 +60,7 @@ def format_record(
 def json_line(record: Mapping[str, Any]) -> str:
     """Write one printable line of JSON, without the line end."""
     line = json.dumps(record, ensure_ascii=False)
-    return _UNSAFE_BARE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+    return _NEEDS_ESCAPING.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
 def with_texts(text: str, quotation: Quotation) -> Quotation:

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 
 
 def name_of(path: FilePath) -> str:
-    """Name a file as messages do."""
+    """Return the name that messages use for a file."""
     return "standard input" if path == STANDARD_INPUT else os.fspath(path)
 
 
@@ -32,8 +32,8 @@ def bad_line(path: FilePath, number: int, problem: object) -> ValueError:
 
 
 @contextmanager
-def blame_line(path: FilePath, number: int) -> Iterator[None]:
-    """Put the file and line before any ValueError that the block raises."""
+def errors_at_line(path: FilePath, number: int) -> Iterator[None]:
+    """Add the file and line to the message of any ValueError that the block raises."""
     try:
         yield
     except ValueError as error:
@@ -58,30 +58,32 @@ def read_lines(
 def unchecked_lines(
     path: FilePath, encoding: str | None = None, *, verbatim: bool = False
 ) -> Iterator[NumberedLine]:
-    """Stream as `read_lines` does, for a caller that goes on past a damaged line."""
+    """Stream as `read_lines` does, but also yield damaged lines, for a caller that skips them."""
     with open_bytes(path) as binary:
         try:
-            for number, line in enumerate(
-                decode_lines(binary, encoding, "" if verbatim else None), 1
-            ):
+            lines = decode_lines(binary, encoding, newline="" if verbatim else None)
+            for number, line in enumerate(lines, 1):
                 yield number, line if verbatim else line.removeprefix("\ufeff")
         except (EOFError, LookupError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
             raise ValueError(f"{name_of(path)}: cannot be read: {error}") from None
 
 
 def look_ahead(items: Iterator[Item], count: int) -> tuple[list[Item], Iterator[Item]]:
-    """Return the first items, and all of them again. An error waits its turn, so none is lost."""
+    """Return the first `count` items, and an iterator over all the items, including those.
+
+    If reading ahead raises a ValueError, the iterator raises it after the items before it.
+    """
     first: list[Item] = []
     try:
         first.extend(islice(items, count))
     except ValueError as error:
         if not first:
             raise
-        items = _failing(error)
+        items = _raising_iterator(error)
     return first, chain(first, items)
 
 
-def _failing(error: ValueError) -> Iterator[Any]:
+def _raising_iterator(error: ValueError) -> Iterator[Any]:
     yield from ()
     raise error
 

@@ -1,1 +1,1 @@
-"""Readers of the unlabelled articles that users bring."""
+"""Readers of users' unlabelled articles."""

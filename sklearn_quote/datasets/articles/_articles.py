@@ -1,4 +1,4 @@
-"""Unlabelled articles, streamed from the files that people have."""
+"""Unlabelled articles, streamed from files in common formats."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, count
@@ -22,9 +22,10 @@ class Article(NamedTuple):
     Attributes
     ----------
     id : JSON value
-        The input's, else the file's stem, with the record's number if it holds several.
+        The id in the input. Without one, the file's stem, followed by the record's number if the
+        file has several.
     text : str
-        The text that offsets count in.
+        The text that quotations' offsets refer to.
     extra : mapping of str to JSON value
         The other columns. Dates are ISO strings, and missing values are None.
     """
@@ -59,7 +60,7 @@ def read_articles(
     encoding : str, optional
         Needed only for files that are not in UTF-8, UTF-16 or Windows-1252.
     on_error : callable, optional
-        Is given the ValueError for each bad record or unreadable file, and reading goes on.
+        Called with the ValueError of each bad record or unreadable file; reading then continues.
 
     Yields
     ------
@@ -87,7 +88,7 @@ def read_articles(
 
 
 def _with_ids(items: Articles, stem: str) -> Articles:
-    """Name the articles that have no id. Bad records count, so mending one shifts no id."""
+    """Give ids to articles that lack one. Bad records are numbered too, so ids survive a fix."""
     for number in count(1):
         item = next(items, None)
         if item is None:
@@ -107,15 +108,15 @@ def _file_articles(
     try:
         for records, kind in read_tables(path, text_column, encoding):
             columns = (None, None) if kind == "text" else (text_column, id_column)
-            yield from _table_articles(_until_error(records), *columns, kind)
+            yield from _table_articles(_with_error_as_item(records), *columns, kind)
     except ValueError as error:
         yield error
     except OSError as error:
         yield ValueError(f"{name_of(path)}: {error.strerror or error}")
 
 
-def _until_error(records: Records) -> Records:
-    """Put the error that ends a file after the records before it, so that none is lost."""
+def _with_error_as_item(records: Records) -> Records:
+    """Yield the error that stops reading instead of raising it, so no earlier record is lost."""
     try:
         yield from records
     except ValueError as error:
@@ -125,6 +126,7 @@ def _until_error(records: Records) -> Records:
 def _table_articles(
     records: Records, text_column: str | None, id_column: str | None, kind: str
 ) -> Articles:
+    """Choose the text column from the first records, then turn each record into an article."""
     first: list[Record | ValueError] = []
     sample: list[Record] = []
     for record in records:
@@ -135,10 +137,10 @@ def _table_articles(
         if isinstance(record, Record):
             sample.append(record)
         # Read no further ahead than the choice of columns needs.
-        settled = all(
+        has_columns = all(
             name in sample[-1].fields for name in (text_column or "text", id_column) if name
         )
-        if settled or len(first) == SAMPLE_ROWS:
+        if has_columns or len(first) == SAMPLE_ROWS:
             break
     if not sample:
         return
@@ -153,7 +155,7 @@ def _table_articles(
             yield record
             continue
         try:
-            if kind == "delimited" and text_name in record.cut_off:
+            if kind == "delimited" and text_name in record.missing_columns:
                 raise ValueError(f"the row ends before the column {text_name!r}")
             yield _article(record.fields, text_name, id_column or "id", kind == "json")
         except ValueError as error:
@@ -172,7 +174,7 @@ def _article(fields: dict[str, Any], text_column: str, id_column: str, is_json: 
     id_name = find_column(fields, id_column) or id_column
     is_empty_cell = not is_json and fields.get(text_name) is None
     text = "" if is_empty_cell else text_field(fields, text_name)
-    # Quotations in JSON Lines are an earlier run's, or labels, and give way to the new ones.
+    # In JSON Lines, "quotations" holds labels or an earlier run's results, which are replaced.
     used = {text_name, id_name, "quotations"} if is_json else {text_name, id_name}
     extra = {
         f"input_{name}" if name in ("id", "text", "quotations") else name: value

@@ -12,14 +12,14 @@ from sklearn_quote.datasets._lines import look_ahead
 
 SAMPLE_ROWS = 30
 PLAIN_TEXT_NAMES = ("text", "texto")
-# As `_folded` spells them, the likeliest first.
+# In the form that `_normalized` gives, the likeliest first.
 _TEXT_NAMES = (
     *PLAIN_TEXT_NAMES,
     *("fulltext", "articletext", "bodytext", "maintext", "articlebody", "body", "content"),
     *("textocompleto", "textointegral", "corpo", "conteudo"),
     *("article", "story", "artigo", "materia", "noticia", "reportagem"),
 )
-_LONGEST_NAME = 60
+_MAX_NAME_LENGTH = 60
 _WORDS_IN_LONG_TEXT = 20
 _WORDS_IN_PROSE = 5
 
@@ -36,14 +36,14 @@ class Record(NamedTuple):
 
     place: str
     fields: dict[str, Any]
-    cut_off: Sequence[str] = ()  # The columns that a short row does not reach.
+    missing_columns: Sequence[str] = ()  # The columns that a short row does not reach.
 
 
 def find_column(names: Iterable[str], *wanted: str) -> str | None:
-    """Find the first wanted name that is there, whatever its case, accents and spacing."""
+    """Find the first of `wanted` among `names`: exactly, else ignoring case, accents, spacing."""
     names = list(names)
     exact = (name for name in wanted if name in names)
-    alike = (name for one in wanted for name in names if _folded(name) == _folded(one))
+    alike = (name for one in wanted for name in names if _normalized(name) == _normalized(one))
     return next(chain(exact, alike), None)
 
 
@@ -71,15 +71,17 @@ def find_text_column(records: Sequence[Record], wanted: str | None) -> str:
 
 
 def find_header(rows: Sequence[Sequence[Any]], text_column: str | None) -> int:
-    """Tell which of a table's first rows is its header, since titles may stand above it."""
+    """Return the position of the header among a table's first rows; titles may be above it."""
     filled = [[str(cell) for cell in row if not _is_empty(cell)] for row in rows]
-    short = [i for i, row in enumerate(filled) if all(len(cell) <= _LONGEST_NAME for cell in row)]
+    short = [
+        i for i, row in enumerate(filled) if all(len(cell) <= _MAX_NAME_LENGTH for cell in row)
+    ]
     wanted = [text_column] if text_column else _TEXT_NAMES
     named = [i for i in short if find_column(filled[i], *wanted)]
     usual_width = mode(len(row) for row in reversed(filled))
     full = [i for i in short if len(filled[i]) >= max(usual_width, 2)]
     several = [i for i in short if len(filled[i]) > 1]
-    # A title may be a column's name too, but it stands alone.
+    # Prefer a row of several cells: a title can look like a column's name, but is a single cell.
     return next(chain((i for i in named if i in several), named, full, several), 0)
 
 
@@ -91,11 +93,11 @@ def table_records(
         row for row in rows if isinstance(row, ValueError) or not all(map(_is_empty, row.cells))
     )
     first, rows = look_ahead(rows, SAMPLE_ROWS)
-    sound = [row for row in first if isinstance(row, Row)]
-    if not sound:
+    valid = [row for row in first if isinstance(row, Row)]
+    if not valid:
         yield from (row for row in rows if isinstance(row, ValueError))
         return
-    header = sound[find_header([row.cells for row in sound], text_column)]
+    header = valid[find_header([row.cells for row in valid], text_column)]
     names = _column_names(header)
     for row in islice(rows, first.index(header) + 1, None):
         if isinstance(row, ValueError):
@@ -103,7 +105,7 @@ def table_records(
         elif not all(map(_is_empty, row.cells[len(names) :])):
             problem = f"the row has {len(row.cells)} cells, but the header has {len(names)}"
             yield ValueError(f"{row.place}: {problem}")
-        elif row.cells != header.cells:  # Files that were joined repeat their header.
+        elif row.cells != header.cells:  # Concatenated files repeat their header.
             cells = zip_longest(names, header.cells, row.cells[: len(names)])
             fields = {
                 name: None if cell == "" else cell
@@ -114,7 +116,7 @@ def table_records(
 
 
 def _column_names(header: Row) -> list[str]:
-    """Give each column a name of its own, even if the header has none for it or repeats one."""
+    """Give each column a unique name, even if the header has none for it or repeats one."""
     names: dict[str, None] = {}
     for number, cell in enumerate(header.cells, 1):
         name = f"column_{number}" if _is_empty(cell) else str(cell).strip()
@@ -138,5 +140,5 @@ def _mean_words(records: Sequence[Record], name: str) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _folded(name: str) -> str:
+def _normalized(name: str) -> str:
     return re.sub(r"[\s_\-\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())

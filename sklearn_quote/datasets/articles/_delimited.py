@@ -11,10 +11,10 @@ from sklearn_quote.datasets._lines import NumberedLine, bad_line, look_ahead, na
 from sklearn_quote.datasets.articles._columns import SAMPLE_ROWS, Row, find_header
 
 _DELIMITERS = ",;\t|"
-# For a table of one column, in which commas are the text's own.
+# For a table of one column, in which commas are part of the text.
 _NO_DELIMITER = "\x1f"
-_DECLARED = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n?', re.IGNORECASE)
-# A comma before a space is more likely a title's.
+_SEP_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n?', re.IGNORECASE)
+# A comma before a space is more likely punctuation in a title than a delimiter.
 _CELL_BORDER = re.compile(r"[;\t|]|,(?! )")
 _SNIFFED_CHARACTERS = 2000
 
@@ -24,15 +24,15 @@ def delimited_rows(
 ) -> Iterator[Row | ValueError]:
     """Stream the rows, with an error in place of each that is malformed."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    first, lines = look_ahead(_short_of_limit(path, lines), SAMPLE_ROWS)
-    if first and (declared := _DECLARED.fullmatch(first[0][1])):
+    first, lines = look_ahead(_checked_for_length(path, lines), SAMPLE_ROWS)
+    if first and (declared := _SEP_LINE.fullmatch(first[0][1])):
         return _rows(path, islice(lines, 1, None), declared[1])
-    openings = [line[:_SNIFFED_CHARACTERS] for _, line in first]
-    return _rows(path, lines, *_sniff(openings, text_column))
+    line_starts = [line[:_SNIFFED_CHARACTERS] for _, line in first]
+    return _rows(path, lines, *_sniff(line_starts, text_column))
 
 
-def _short_of_limit(path: FilePath, lines: Iterator[NumberedLine]) -> Iterator[NumberedLine]:
-    """Give up at a line that was cut short: where the next row starts is then unknown."""
+def _checked_for_length(path: FilePath, lines: Iterator[NumberedLine]) -> Iterator[NumberedLine]:
+    """Raise a ValueError at a truncated line, since the start of the next row is then unknown."""
     for number, line in lines:
         if len(line) > MAX_LINE:
             raise bad_line(path, number, TOO_LONG)
@@ -40,7 +40,10 @@ def _short_of_limit(path: FilePath, lines: Iterator[NumberedLine]) -> Iterator[N
 
 
 def _sniff(lines: list[str], text_column: str | None) -> tuple[str, bool]:
-    """Find the delimiter, and whether spaces follow it, from the header: prose would mislead."""
+    """Find the delimiter, and whether spaces follow it.
+
+    Only the header is used, because the punctuation of articles would be taken for delimiters.
+    """
     lines = [line for line in lines if line.strip(f'{_DELIMITERS}" \n')]
     if not lines:
         return ",", False
@@ -56,11 +59,11 @@ def _sniff(lines: list[str], text_column: str | None) -> tuple[str, bool]:
 def _rows(
     path: FilePath, lines: Iterator[NumberedLine], delimiter: str, is_spaced: bool = False
 ) -> Iterator[Row | ValueError]:
-    taken: list[NumberedLine] = []
+    row_lines: list[NumberedLine] = []  # The lines that the reader used for the current row.
 
-    def take() -> Iterator[str]:
+    def recorded_lines() -> Iterator[str]:
         for number, line in lines:
-            taken.append((number, line))
+            row_lines.append((number, line))
             yield line
 
     def row(number: int, cells: list[str]) -> Row | ValueError:
@@ -70,22 +73,24 @@ def _rows(
             return bad_line(path, number, error)
         return Row(f"{name_of(path)}, line {number}", cells)
 
-    reader = csv.reader(take(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    reader = csv.reader(
+        recorded_lines(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+    )
     while True:
-        taken.clear()
+        row_lines.clear()
         try:
             cells = next(reader, None)
         except csv.Error as error:
-            start, end = taken[0][0], taken[-1][0]
-            if sum(len(line) for _, line in taken) > MAX_LINE:
+            start, end = row_lines[0][0], row_lines[-1][0]
+            if sum(len(line) for _, line in row_lines) > MAX_LINE:
                 raise bad_line(path, start, TOO_LONG) from None
             if delimiter in ("\t", _NO_DELIMITER):
-                # Such files often quote nothing, so a mark that opens a cell is the text's own.
-                yield from (row(at, line.rstrip("\n").split(delimiter)) for at, line in taken)
+                # Such files often use no quoting, so a leading quotation mark is part of the text.
+                yield from (row(at, line.rstrip("\n").split(delimiter)) for at, line in row_lines)
             else:
                 problem = f"the row's quotation marks do not pair up by line {end} ({error})"
                 yield bad_line(path, start, f'{problem}; within a cell, write " as ""')
             continue
         if cells is None:
             return
-        yield row(taken[0][0], cells)
+        yield row(row_lines[0][0], cells)

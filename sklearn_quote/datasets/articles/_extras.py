@@ -1,4 +1,4 @@
-"""The formats that need an extra: Excel, Parquet and saved web pages."""
+"""The formats that need an optional dependency: Excel, Parquet and saved web pages."""
 
 import datetime
 import math
@@ -16,18 +16,18 @@ _PARQUET_BATCH = 64
 
 def excel_sheets(path: FilePath) -> Iterator[Iterator[Row]]:
     """Stream the rows of each visible sheet."""
-    with open_bytes(path) as file, _library(path, "tables", "Excel"):
+    with open_bytes(path) as file, _library_errors(path, "tables", "Excel"):
         from openpyxl import load_workbook
 
-        with closing(load_workbook(file, read_only=True, data_only=True)) as book:
-            for sheet in book.worksheets:
+        with closing(load_workbook(file, read_only=True, data_only=True)) as workbook:
+            for sheet in workbook.worksheets:
                 if sheet.sheet_state == "visible":
                     yield _sheet_rows(path, sheet)
 
 
 def parquet_records(path: FilePath) -> Iterator[Record]:
     """Stream the rows of a Parquet file, a batch at a time."""
-    with open_bytes(path) as file, _library(path, "tables", "Parquet"):
+    with open_bytes(path) as file, _library_errors(path, "tables", "Parquet"):
         from pyarrow.parquet import ParquetFile
 
         table = ParquetFile(file, buffer_size=2**20, pre_buffer=False)
@@ -40,7 +40,7 @@ def parquet_records(path: FilePath) -> Iterator[Record]:
 
 def page_text(path: FilePath, page: str) -> str:
     """Take the article out of a saved web page. Nothing is fetched."""
-    with _library(path, "web", "HTML"):
+    with _library_errors(path, "web", "HTML"):
         from trafilatura import extract
 
         text = extract(page, include_comments=False)
@@ -50,19 +50,19 @@ def page_text(path: FilePath, page: str) -> str:
 
 
 @contextmanager
-def _library(path: FilePath, extra: str, kind: str) -> Iterator[None]:
-    """Name the missing extra, or the file that its library cannot read."""
+def _library_errors(path: FilePath, extra: str, kind: str) -> Iterator[None]:
+    """Turn a library's errors into ValueErrors that name the missing extra or the bad file."""
     try:
         yield
     except ImportError:
         remedy = f"pip install 'sklearn-quote[{extra}]'"
         raise ValueError(f"{name_of(path)}: {kind} needs the extra {extra!r}: {remedy}") from None
-    except Exception as error:  # A damaged file raises whatever the parser meets first.
+    except Exception as error:  # A damaged file can make the parser raise any type of error.
         raise ValueError(f"{name_of(path)}: cannot be read as {kind}: {error}") from None
 
 
 def _sheet_rows(path: FilePath, sheet: Any) -> Iterator[Row]:
-    with _library(path, "tables", "Excel"):
+    with _library_errors(path, "tables", "Excel"):
         sheet.reset_dimensions()  # Some programs record too few rows.
         for number, cells in enumerate(sheet.iter_rows(), 1):
             place = f"{name_of(path)}, sheet {sheet.title!r}, row {number}"

@@ -1,4 +1,4 @@
-"""From a path to its files, and from a file to its records, whatever the format."""
+"""Finding the files under a path, and reading the records of a file in any format."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from sklearn_quote.datasets._lines import (
     STANDARD_INPUT,
     NumberedLine,
     bad_line,
-    blame_line,
+    errors_at_line,
     name_of,
     unchecked_lines,
 )
@@ -32,8 +32,8 @@ _FORMATS = {
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "page"),
 }
-# Some of these would pass for plain text, and their markup for the article.
-_UNREAD_SUFFIXES = {
+# Refused by name, or some would be read as plain text, with their markup as the article.
+_UNSUPPORTED_SUFFIXES = {
     ".doc",
     ".docx",
     ".mhtml",
@@ -51,7 +51,7 @@ _JSON_START = re.compile(r'\s*\[?\s*\{\s*("|$)')
 
 
 def plain_name(path: FilePath) -> Path:
-    """Name a file without its ``.gz``."""
+    """Return a file's path without its ``.gz``."""
     name = Path("stdin" if path == STANDARD_INPUT else path)
     return name.with_suffix("") if name.suffix.lower() == ".gz" else name
 
@@ -61,13 +61,15 @@ def find_files(path: FilePath) -> Iterator[FilePath | ValueError]:
     if path != STANDARD_INPUT and os.path.isdir(path):
         yield from _files_under(Path(path), frozenset())
     else:
-        yield _unsupported(path) if plain_name(path).suffix.lower() in _UNREAD_SUFFIXES else path
+        yield (
+            _unsupported(path) if plain_name(path).suffix.lower() in _UNSUPPORTED_SUFFIXES else path
+        )
 
 
 def read_tables(
     path: FilePath, text_column: str | None, encoding: str | None
 ) -> Iterator[tuple[Records, str]]:
-    """Yield each run of records that share their columns, and its format."""
+    """Yield the records of each table in a file, such as an Excel sheet, with their format."""
     kind = _FORMATS.get(plain_name(path).suffix.lower(), "text")
     if kind == "excel":
         yield from ((table_records(rows, text_column), kind) for rows in excel_sheets(path))
@@ -77,8 +79,8 @@ def read_tables(
         page = _whole_text(path, unchecked_lines(path, encoding), MAX_LINE)
         yield _one_record(path, page_text(path, page)), "text"
     else:
-        opening, lines = _peek(unchecked_lines(path, encoding))
-        if kind == "json" or (kind == "text" and _JSON_START.match(opening)):
+        first_line, lines = _peek(unchecked_lines(path, encoding))
+        if kind == "json" or (kind == "text" and _JSON_START.match(first_line)):
             yield _json_records(path, lines), "json"
         elif kind == "delimited" or (text_column and path == STANDARD_INPUT):
             yield table_records(delimited_rows(path, lines, text_column), text_column), "delimited"
@@ -86,8 +88,8 @@ def read_tables(
             yield _one_record(path, _whole_text(path, lines, MAX_CHARACTERS)), kind
 
 
-def _files_under(folder: Path, above: frozenset[Path]) -> Iterator[FilePath | ValueError]:
-    if folder.resolve() in above:  # A link that leads back up.
+def _files_under(folder: Path, ancestors: frozenset[Path]) -> Iterator[FilePath | ValueError]:
+    if folder.resolve() in ancestors:  # A symbolic link to a parent folder.
         return
     try:
         names = sorted(name for name in os.listdir(folder) if not _HIDDEN.match(name))
@@ -96,7 +98,7 @@ def _files_under(folder: Path, above: frozenset[Path]) -> Iterator[FilePath | Va
         return
     for path in map(folder.joinpath, names):
         if os.path.isdir(path):
-            yield from _files_under(path, above | {folder.resolve()})
+            yield from _files_under(path, ancestors | {folder.resolve()})
         elif os.path.isfile(path) and plain_name(path).suffix.lower() in _FORMATS:
             yield path
         else:
@@ -133,7 +135,7 @@ def _whole_text(path: FilePath, lines: Iterator[NumberedLine], limit: int) -> st
     pieces, size = [], 0
     for number, line in lines:
         size += len(line)
-        with blame_line(path, number):
+        with errors_at_line(path, number):
             if size > limit:
                 raise ValueError(TOO_LONG)
             check_decoded(line)

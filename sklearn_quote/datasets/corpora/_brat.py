@@ -10,11 +10,12 @@ from typing import Any
 from sklearn_quote._core.files import FilePath
 from sklearn_quote._core.quotation import ROLES, Quotation, Spans, text_of
 from sklearn_quote.datasets._jsonl import with_texts
-from sklearn_quote.datasets._lines import bad_line, blame_line, read_lines
+from sklearn_quote.datasets._lines import bad_line, errors_at_line, read_lines
 
-# A quotation's other fields: brat offers a menu for an attribute, and a note holds any of them.
+# A quotation's other fields are stored as attributes, which brat shows as a menu of these
+# values, or else in a note, as JSON values of these types.
 ATTRIBUTES = {"kind": ("direct", "mixed", "indirect"), "medium": ("speech", "thought")}
-NOTED = {"speaker": (str,), "confidence": (int, float), "kind": (str,), "medium": (str,)}
+NOTE_FIELDS = {"speaker": (str,), "confidence": (int, float), "kind": (str,), "medium": (str,)}
 LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 _SPAN_ENTRY = re.compile(r"(T\d+)\s+\S+ (\d+ \d+(?:;\d+ \d+)*)(?:\t(.*))?")
@@ -30,7 +31,7 @@ def read_brat(folder: FilePath) -> tuple[list[str], list[list[Quotation]]]:
 
     A quotation is an ``Attribution`` event with ``Content`` and, optionally, ``Cue`` and
     ``Source`` arguments, and the attributes and note that `write_brat` gives it. Other
-    annotations, and attributions with no content, are passed over.
+    annotations, and attributions with no content, are skipped.
 
     Parameters
     ----------
@@ -101,16 +102,16 @@ def _read_quotations(path: Path, text: str) -> list[Quotation]:
     details: dict[str, dict[str, Any]] = defaultdict(dict)
     unbroken = set()
     attributions = []
-    covered = ""
+    last_span_text = ""
     for number, raw_line in read_lines(path):
         line = raw_line.strip()
-        with blame_line(path, number):
+        with errors_at_line(path, number):
             if entry := _SPAN_ENTRY.fullmatch(line):
                 name, offsets, copy = entry.groups("")
                 if name in spans:
                     raise ValueError(f"{name} is defined twice")
                 spans[name] = _parse_spans(offsets, copy, text)
-                covered = text_of(text, spans[name])
+                last_span_text = text_of(text, spans[name])
             elif entry := _EVENT_ENTRY.fullmatch(line):
                 if entry[2].lower().startswith("attribution"):
                     attributions.append((number, entry[1], entry[3].split()))
@@ -120,14 +121,14 @@ def _read_quotations(path: Path, text: str) -> list[Quotation]:
                 unbroken.add(entry[1])
             elif entry := _NOTE_ENTRY.fullmatch(line):
                 details[entry[1]] = _parse_note(entry[2]) | details[entry[1]]
-            # A span's copy of the text runs on over the next lines if the text does.
-            elif line not in covered and not _OTHER_ENTRY.fullmatch(line):
+            # If a span's text has line breaks, its entry continues on the following lines.
+            elif line not in last_span_text and not _OTHER_ENTRY.fullmatch(line):
                 raise ValueError(f"not a brat entry: {line[:60]!r}")
 
     spans |= {name: _join_lines(spans[name], text) for name in unbroken & spans.keys()}
     quotations = []
     for number, event, arguments in attributions:
-        with blame_line(path, number):
+        with errors_at_line(path, number):
             quotation = _join_arguments(arguments, spans)
         if quotation.content:
             quotations.append(with_texts(text, replace(quotation, **details[event])))
@@ -148,7 +149,7 @@ def _parse_spans(offsets: str, copy: str, text: str) -> Spans:
 
 
 def _join_lines(pieces: Spans, text: str) -> Spans:
-    """Undo the cuts that brat makes in a span at each line break."""
+    """Join the pieces of a span that brat requires to be split at each line break."""
     spans = [pieces[0]]
     for start, end in pieces[1:]:
         if LINE_BREAKS.fullmatch(text[spans[-1][1] : start]):
@@ -164,9 +165,9 @@ def _parse_note(note: str) -> dict[str, Any]:
         fields, _ = json.JSONDecoder().raw_decode(note)
     except (ValueError, RecursionError):
         raise ValueError('the note should look like {"speaker": "Ana Reis"}') from None
-    details = {name: fields[name] for name in NOTED if fields.get(name) is not None}
+    details = {name: fields[name] for name in NOTE_FIELDS if fields.get(name) is not None}
     for name, value in details.items():
-        if not isinstance(value, NOTED[name]):
+        if not isinstance(value, NOTE_FIELDS[name]):
             raise ValueError(f"the note's {name} cannot be {value!r:.40}")
     return details
 

@@ -19,7 +19,7 @@ from sklearn_quote._core.quotation import (
     text_of,
 )
 from sklearn_quote._core.samples import check_ids
-from sklearn_quote.datasets.corpora._brat import ATTRIBUTES, LINE_BREAKS, NOTED
+from sklearn_quote.datasets.corpora._brat import ATTRIBUTES, LINE_BREAKS, NOTE_FIELDS
 
 CONFIGURATION = """\
 [entities]
@@ -39,7 +39,7 @@ Medium\tArg:Attribution, Value:speech|thought
 Unbroken\tArg:<ENTITY>
 """
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_NOT_FOR_A_NOTE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_NEEDS_ESCAPING = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def write_brat(folder: FilePath, X: Any, y: Any, ids: Any = None) -> None:
@@ -62,12 +62,12 @@ def write_brat(folder: FilePath, X: Any, y: Any, ids: Any = None) -> None:
     Raises
     ------
     FileExistsError
-        If a file of an article is already there. It may hold corrections, so it is left alone.
+        If a file of an article is already there. It may hold corrections, so it is kept.
     """
     texts = check_articles(X)
     samples = check_quotations(texts, y)
     ids = [""] * len(texts) if ids is None else check_ids(ids, len(texts))
-    _prepare(Path(folder))
+    _prepare_folder(Path(folder))
     taken_names: set[str] = set()
     for article_id, text, quotations in zip(ids, texts, samples, strict=True):
         write_brat_article(folder, article_id, text, quotations, taken_names)
@@ -86,7 +86,7 @@ def write_brat_article(
     """
     folder = Path(folder)
     if not taken_names:
-        _prepare(folder)
+        _prepare_folder(folder)
     name = _file_name(len(taken_names) + 1, article_id)
     text_path, annotation_path = folder / f"{name}.txt", folder / f"{name}.ann"
     for path in (text_path, annotation_path):
@@ -95,7 +95,7 @@ def write_brat_article(
             raise FileExistsError(errno.EEXIST, problem, str(path))
 
     entries = "".join(f"{entry}\n" for entry in _entries(text, quotations))
-    # The text lands last: without annotations, brat would show it as holding no quotation.
+    # The text file is completed last: alone, brat would show it as having no quotations.
     with atomic_write(text_path) as text_file:
         text_file.write(text.encode("utf-8", "surrogatepass"))
         text_file.flush()
@@ -104,7 +104,7 @@ def write_brat_article(
     taken_names.add(name)
 
 
-def _prepare(folder: Path) -> None:
+def _prepare_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if not os.path.lexists(folder / "annotation.conf"):
         with atomic_write(folder / "annotation.conf") as file:
@@ -112,7 +112,7 @@ def _prepare(folder: Path) -> None:
 
 
 def _file_name(number: int, article_id: Any) -> str:
-    """The number keeps the order, and keeps names apart and valid on any file system."""
+    """Start with the number, so that names sort in order and are unique and valid everywhere."""
     plain = unicodedata.normalize("NFKD", str(article_id)).encode("ascii", "ignore").decode()
     return "-".join([f"{number:07}", *re.findall(r"\w+", plain)])[:100]
 
@@ -133,13 +133,13 @@ def _entries(text: str, quotations: Iterable[Quotation]) -> Iterator[str]:
         yield _span_entry(trigger, "Attribution", text, _trigger_span(text, quotation))
         yield f"E{number}\tAttribution:{trigger} {' '.join(arguments)}"
 
-        details = {field: getattr(quotation, field) for field in NOTED}
+        details = {field: getattr(quotation, field) for field in NOTE_FIELDS}
         for field, choices in ATTRIBUTES.items():
             if details[field] in choices:
                 yield f"{next(attribute_names)}\t{field.title()} E{number} {details.pop(field)}"
         if noted := {field: value for field, value in details.items() if value is not None}:
             note = json.dumps(noted, ensure_ascii=False, default=float)
-            note = _NOT_FOR_A_NOTE.sub(lambda match: f"\\u{ord(match[0]):04x}", note)
+            note = _NEEDS_ESCAPING.sub(lambda match: f"\\u{ord(match[0]):04x}", note)
             yield f"#{number}\tAnnotatorNotes E{number}\t{note}"
 
 
@@ -151,11 +151,11 @@ def _trigger_span(text: str, quotation: Quotation) -> tuple[int, int]:
 
 
 def _span_entry(name: str, label: str, text: str, span: tuple[int, int]) -> str:
-    # brat wants a piece for each line of a span.
+    # brat requires a span to be split at each line break.
     breaks = (edge for match in LINE_BREAKS.finditer(text, *span) for edge in match.span())
     edges = [span[0], *breaks, span[1]]
     pieces = list(zip(edges[::2], edges[1::2], strict=True))
     offsets = ";".join(f"{start} {end}" for start, end in pieces)
-    # The copy is only a check on the offsets, so it may stop early.
+    # The entry's text only serves to check the offsets, so it can stop at an invalid character.
     copy = _NOT_TEXT.split(text_of(text, pieces), maxsplit=1)[0]
     return f"{name}\t{label} {offsets}\t{copy}"

@@ -1,4 +1,4 @@
-"""CoNLL columns: a token a line, and an empty line after each sentence."""
+"""CoNLL columns: one token per line, and an empty line after each sentence."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ def read_conll(
     target: str | None = None,
     encoding: str = "utf-8",
 ) -> tuple[list[list[dict[str, str]]], list[list[str]]]:
-    """Read sentences from a file with a token a line.
+    """Read sentences from a file with one token per line.
 
     Columns are separated by tabs if the file has any, else by spaces. Skipped are
     ``-DOCSTART-`` lines, a first row that repeats `columns`, and comments: lines that

@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
     @property
     def word_numbers(self) -> range:
-        """The words that the row stands for: one, several, or none for an empty node."""
+        """The words that the row covers: one, several, or none for an empty node."""
         if "." in self.id:
             return range(0)
         first, _, last = self.id.partition("-")
@@ -42,7 +42,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Sentence:
-    """All that a file says of one sentence, so that it can be written back unchanged."""
+    """The comments and rows of one sentence, so that it can be written back unchanged."""
 
     comments: tuple[str, ...]
     rows: tuple[Row, ...]
@@ -54,12 +54,12 @@ class Sentence:
 
     def surface_tokens(self) -> Iterator[tuple[str, list[Row]]]:
         """Yield each token as the text has it, with the words that it is made of."""
-        words, done = self.words, 0
+        words, last_word = self.words, 0
         for row in self.rows:
             numbers = row.word_numbers
-            if numbers and numbers[0] > done:
-                done = numbers[-1]
-                yield row.form, words[numbers[0] - 1 : done]
+            if numbers and numbers[0] > last_word:
+                last_word = numbers[-1]
+                yield row.form, words[numbers[0] - 1 : last_word]
 
 
 def read_conllu(
@@ -115,17 +115,17 @@ def read_conllu(
 
 
 def read_sentences(path: FilePath, *, needs_heads: bool = False) -> Iterator[Sentence]:
-    """Stream a file's sentences. Comments that stand alone go to the next one."""
+    """Stream a file's sentences. Comments with no sentence are attached to the next one."""
     return parse_sentences(path, read_lines(path), needs_heads=needs_heads)
 
 
 def parse_sentences(
     path: FilePath, lines: Iterable[NumberedLine], *, needs_heads: bool = False
 ) -> Iterator[Sentence]:
-    """Do as `read_sentences` does with lines that have been read from `path`."""
+    """Parse sentences, as `read_sentences` does, from lines already read from `path`."""
     comments: list[str] = []
-    for is_gap, block in groupby(lines, key=lambda line: not line[1].strip()):
-        if is_gap:
+    for is_blank, block in groupby(lines, key=lambda line: not line[1].strip()):
+        if is_blank:
             continue
         row_lines = []
         for number, line in block:

@@ -22,7 +22,7 @@ _FIELD = re.compile("[^\t\r\n\0\ud800-\udfff]+")
 def write_conllu(
     path: FilePath, X: Any, heads: Any, relations: Any = None, *, like: FilePath | None = None
 ) -> None:
-    """Write dependency trees to a CoNLL-U file, which is replaced whole or not at all.
+    """Write dependency trees to a CoNLL-U file, which is replaced atomically.
 
     Parameters
     ----------
@@ -36,8 +36,8 @@ def write_conllu(
         Each word's relation. Without them it is ``_``, except that a word whose head is
         the same as in `like` keeps the relation that it has there.
     like : str or path-like, optional
-        The file that `X` was read from. All but its heads and relations is copied byte for
-        byte: comments, multiword tokens, empty nodes and the other fields.
+        The file that `X` was read from. Everything but its heads and relations is copied byte
+        for byte: comments, multiword tokens, empty nodes and the other fields.
 
     Raises
     ------

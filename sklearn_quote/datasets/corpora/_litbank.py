@@ -8,12 +8,12 @@ from pathlib import Path
 
 from sklearn_quote._core.files import FilePath
 from sklearn_quote._core.quotation import Quotation, text_of
-from sklearn_quote.datasets._lines import blame_line, read_lines
+from sklearn_quote.datasets._lines import errors_at_line, read_lines
 from sklearn_quote.text import load_language
 
 Span = tuple[int, int]
-# How many fields each kind of row has, at the least.
-_FIELDS = {"QUOTE": 7, "ATTRIB": 3, "MENTION": 9, "COREF": 3, "COP": 3, "APPOS": 3}
+# The minimum number of fields in each kind of row.
+_MIN_FIELDS = {"QUOTE": 7, "ATTRIB": 3, "MENTION": 9, "COREF": 3, "COP": 3, "APPOS": 3}
 
 
 def read_litbank(folder: FilePath) -> tuple[list[str], list[list[Quotation]]]:
@@ -51,27 +51,27 @@ def read_litbank(folder: FilePath) -> tuple[list[str], list[list[Quotation]]]:
 
 
 class _Book:
-    """A text with a sentence a line, and the characters of its tokens."""
+    """A text with one sentence per line, and the character span of each token."""
 
     def __init__(self, path: Path) -> None:
         tokens: list[str] = []
-        self._places: dict[tuple[int, int], Span] = {}
+        self._token_spans: dict[tuple[int, int], Span] = {}
         size = 0
         for number, line in read_lines(path):
             for place, token in enumerate(line.split()):
-                self._places[number - 1, place] = (size, size + len(token))
+                self._token_spans[number - 1, place] = (size, size + len(token))
                 tokens.append(token)
                 size += len(token) + 1
         self.text = " ".join(tokens)
 
     def span(self, row: list[str]) -> Span:
-        """Find a row's characters, and check them against its copy of the text."""
+        """Return a row's character span, and check it against the text that the row quotes."""
         if not all(field.isdecimal() for field in row[2:6]):
             raise ValueError(f"expected four numbers of sentences and tokens, not {row[2:6]}")
         first, last = (int(row[2]), int(row[3])), (int(row[4]), int(row[5]))
-        if first not in self._places or last not in self._places:
+        if first not in self._token_spans or last not in self._token_spans:
             raise ValueError(f"the text has no tokens from {first} to {last}")
-        start, end = self._places[first][0], self._places[last][1]
+        start, end = self._token_spans[first][0], self._token_spans[last][1]
         if re.findall(r"\w+", self.text[start:end]) != re.findall(r"\w+", row[6]):
             raise ValueError(f"the text has {self.text[start:end]!r} there, not {row[6]!r}")
         return start, end
@@ -82,36 +82,38 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         if not line.strip():
             continue
         label, *fields = (field.strip() for field in line.strip().split("\t"))
-        with blame_line(path, number):
-            if label.upper() not in _FIELDS:
-                raise ValueError(f"expected one of {', '.join(_FIELDS)} and a tab, not {label!r}")
-            if len(fields) + 1 < (size := _FIELDS[label.upper()]):
+        with errors_at_line(path, number):
+            if label.upper() not in _MIN_FIELDS:
+                raise ValueError(
+                    f"expected one of {', '.join(_MIN_FIELDS)} and a tab, not {label!r}"
+                )
+            if len(fields) + 1 < (size := _MIN_FIELDS[label.upper()]):
                 raise ValueError(f"{label} needs {size} fields, separated by tabs")
         yield number, [label.upper(), *fields]
 
 
 def _names(path: Path, book: _Book) -> dict[str, str]:
-    """Give each character that has a proper name the fullest one."""
+    """Map each character that has a proper name to the one with the most words."""
     proper, characters = {}, {}
     for number, row in _rows(path):
         if row[0] == "MENTION" and row[8].upper() == "PROP":
-            with blame_line(path, number):
-                proper[row[1]] = _bare(text_of(book.text, [book.span(row)]))
+            with errors_at_line(path, number):
+                proper[row[1]] = _bare_name(text_of(book.text, [book.span(row)]))
         elif row[0] == "COREF":
             characters[row[1]] = row[2]
     names = defaultdict(list)
     for mention, name in proper.items():
         if name and mention in characters:
-            names[_key(characters[mention])].append(name)
+            names[_character_number(characters[mention])].append(name)
     return {key: max(found, key=lambda name: name.count(" ")) for key, found in names.items()}
 
 
-def _key(character: str) -> str:
-    """The two layers spell a character's punctuation differently, and agree on its number."""
+def _character_number(character: str) -> str:
+    """Return the number in a character's id. The rest is punctuated differently in each layer."""
     return character.rpartition("-")[2]
 
 
-def _bare(mention: str) -> str:
+def _bare_name(mention: str) -> str:
     """Cut a mention such as "poor Miss Ada Finch , the cook" down to the name."""
     english = load_language("en")
     titles = {*english.titles, *english.masculine_titles, *english.feminine_titles}
@@ -129,10 +131,10 @@ def _quotations(path: Path, book: _Book, names: dict[str, str]) -> list[Quotatio
     spans, speakers = {}, {}
     for number, row in _rows(path):
         if row[0] == "QUOTE":
-            with blame_line(path, number):
+            with errors_at_line(path, number):
                 spans[row[1]] = book.span(row)
         elif row[0] == "ATTRIB":
-            speakers[row[1]] = names.get(_key(row[2]))
+            speakers[row[1]] = names.get(_character_number(row[2]))
     return [
         Quotation((span,), content_text=text_of(book.text, [span]), speaker=speakers.get(label))
         for label, span in sorted(spans.items(), key=lambda item: item[1])

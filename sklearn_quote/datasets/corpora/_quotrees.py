@@ -46,9 +46,9 @@ def read_quotrees(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     """
     X, y = [], []
     for tokens in _excerpts(path):
-        text, places = _joined([token.word for token in tokens])
+        text, word_spans = _detokenize([token.word for token in tokens])
         X.append(text)
-        y.append(list(_quotations(text, tokens, places)))
+        y.append(list(_quotations(text, tokens, word_spans)))
     return X, y
 
 
@@ -64,7 +64,7 @@ def _excerpts(path: FilePath) -> list[list[Token]]:
             expected = f"{len(COLUMNS)} columns ({', '.join(COLUMNS)}) separated by tabs"
             raise bad_line(path, number, f"expected {expected}, but found {len(row)}")
         else:
-            # Labels are counted from the right, since the corpus has a tag with a tab in it.
+            # Index from the end of the row, since one tag in the corpus contains a tab.
             token = Token(row[0], row[-3], row[-2])
             if not (_LABEL.fullmatch(token.author) and _LABEL.fullmatch(token.quote)):
                 problem = f"author and quote must be numbers or '-', not {row[-3]!r}, {row[-2]!r}"
@@ -73,25 +73,28 @@ def _excerpts(path: FilePath) -> list[list[Token]]:
     return [tokens for tokens in excerpts if tokens]
 
 
-def _joined(words: list[str]) -> tuple[str, list[tuple[int, int]]]:
-    """Space the words as in print: a straight mark shows by its spaces whether it opens."""
-    text, places, is_open, takes_space = "", [], False, False
+def _detokenize(words: list[str]) -> tuple[str, list[tuple[int, int]]]:
+    """Join words with the spacing of printed text, and return each word's span too.
+
+    The spacing matters: only it shows whether a straight quotation mark opens or closes.
+    """
+    text, word_spans, is_open, takes_space = "", [], False, False
     for word in words:
         is_straight = word == '"'
         if takes_space and not (word[:1] in _CLOSING or (is_straight and is_open)):
             text += " "
-        places.append((len(text), len(text) + len(word)))
+        word_spans.append((len(text), len(text) + len(word)))
         text += word.replace("_", " ")
         is_open ^= is_straight
         takes_space = not (word in _OPENING or (is_straight and is_open))
-    return text, places
+    return text, word_spans
 
 
 def _quotations(
-    text: str, tokens: list[Token], places: list[tuple[int, int]]
+    text: str, tokens: list[Token], word_spans: list[tuple[int, int]]
 ) -> Iterator[Quotation]:
-    sources = _runs([token.author for token in tokens], places)
-    contents = _runs([token.quote for token in tokens], places)
+    sources = _runs([token.author for token in tokens], word_spans)
+    contents = _runs([token.quote for token in tokens], word_spans)
     pairs: list[tuple[Spans, Spans]] = [((span,), ()) for span in contents.pop(NO_AUTHOR, ())]
     pairs += [(content, sources.get(label, ())) for label, content in contents.items()]
     for content, source in sorted(pairs):
@@ -103,10 +106,10 @@ def _quotations(
         )
 
 
-def _runs(labels: list[str], places: list[tuple[int, int]]) -> dict[str, Spans]:
+def _runs(labels: list[str], word_spans: list[tuple[int, int]]) -> dict[str, Spans]:
     """Give each label the spans of its runs of tokens."""
     spans: dict[str, Spans] = {}
-    for label, run in groupby(zip(labels, places, strict=True), key=lambda pair: pair[0]):
+    for label, run in groupby(zip(labels, word_spans, strict=True), key=lambda pair: pair[0]):
         if label != "-":
             covered = [place for _, place in run]
             spans[label] = (*spans.get(label, ()), (covered[0][0], covered[-1][1]))
