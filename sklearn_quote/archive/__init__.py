@@ -1,1 +1,1 @@
-"""Answers across many articles."""
+"""Analyses of many articles together."""

@@ -16,7 +16,7 @@ from sklearn_quote.text import load_language, recognise_language
 
 # Three letters or more, and not the first half of "didn't".
 _WORD = re.compile(r"\b[^\W\d_]{3,}\b(?!['’]t\b)")
-_DIMENSIONS = 100
+_SVD_COMPONENTS = 100
 
 
 class Topic(NamedTuple):
@@ -25,7 +25,7 @@ class Topic(NamedTuple):
     Attributes
     ----------
     terms : list of str
-        The words that set it apart, the most telling first.
+        The words that set it apart, the most distinctive first.
     articles : list of int
         The positions of its articles in X.
     n_quotations : int
@@ -62,14 +62,15 @@ def quoted_by_topic(
     n_terms : int, default=5
         The most terms to name a topic by.
     language : str, optional
-        Whose common words and speech verbs to leave out. By default, each article's is recognised.
+        The language whose common words and speech verbs are the stop words. By default, each
+        article's language is recognised.
     random_state : int, RandomState or None, default=0
         Seeds the clustering.
 
     Returns
     -------
     list of Topic
-        The largest first. Articles with no telling word come last, as a topic without terms.
+        The largest first. Articles with only stop words come last, as a topic without terms.
 
     Examples
     --------
@@ -84,31 +85,31 @@ def quoted_by_topic(
             raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
     texts = check_articles(X)
     quotations = check_quotations(texts, y)
-    words = [_telling_words(text, language or recognise_language(text)) for text in texts]
-    worded = np.flatnonzero([bool(found) for found in words])
+    words = [_content_words(text, language or recognise_language(text)) for text in texts]
+    with_words = np.flatnonzero([bool(found) for found in words])
 
     topics = []
-    if len(worded):
-        weights, vocabulary = _tf_idf([words[position] for position in worded])
+    if len(with_words):
+        weights, vocabulary = _tf_idf([words[position] for position in with_words])
         clusters = _cluster(weights, n_topics, random_state)
         for cluster in np.unique(clusters):
             inside = clusters == cluster
             terms = vocabulary[_ranked_terms(weights, inside)[:n_terms]]
-            topics.append(_topic(terms.tolist(), worded[inside].tolist(), quotations))
+            topics.append(_topic(terms.tolist(), with_words[inside].tolist(), quotations))
     topics.sort(key=lambda topic: (-len(topic.articles), topic.articles[0]))
-    if wordless := [position for position, found in enumerate(words) if not found]:
-        topics.append(_topic([], wordless, quotations))
+    if without_words := [position for position, found in enumerate(words) if not found]:
+        topics.append(_topic([], without_words, quotations))
     return topics
 
 
-def _telling_words(text: str, language: str) -> Counter[str]:
-    ignored = _ignored_words(language)
+def _content_words(text: str, language: str) -> Counter[str]:
+    ignored = _stop_words(language)
     words = _WORD.findall(unicodedata.normalize("NFC", text).lower())
     return Counter(word for word in words if word not in ignored)
 
 
 @cache
-def _ignored_words(code: str) -> frozenset[str]:
+def _stop_words(code: str) -> frozenset[str]:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     language = load_language(code)
@@ -136,9 +137,9 @@ def _cluster(weights: Any, n_topics: int, random_state: Any) -> Array:
     from sklearn.preprocessing import normalize
 
     points = weights
-    if min(weights.shape) > _DIMENSIONS:
+    if min(weights.shape) > _SVD_COMPONENTS:
         # Among thousands of sparse columns, k-means tends to give single articles a cluster each.
-        svd = TruncatedSVD(_DIMENSIONS, random_state=random_state)
+        svd = TruncatedSVD(_SVD_COMPONENTS, random_state=random_state)
         with np.errstate(divide="ignore", invalid="ignore"):  # Identical articles have no variance.
             points = normalize(svd.fit(weights).transform(weights))
     k_means = KMeans(min(n_topics, weights.shape[0]), n_init=10, random_state=random_state)
@@ -149,7 +150,7 @@ def _cluster(weights: Any, n_topics: int, random_state: Any) -> Array:
 
 
 def _ranked_terms(weights: Any, inside: Array) -> Array:
-    """Order a cluster's terms by how much more they weigh in it than outside it."""
+    """Order a cluster's terms by their mean weight inside it less their mean weight outside."""
     own, others = (
         np.asarray(weights[rows].sum(axis=0)).ravel() / max(rows.sum(), 1)
         for rows in (inside, ~inside)

@@ -15,7 +15,7 @@ from sklearn_quote.batch._workers import Runner, run_in_order
 
 @contextmanager
 def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
-    """Yield what stands for `extraction.run`, on the cluster whose scheduler is at `address`."""
+    """Yield a function like `extraction.run` that uses the Dask scheduler at `address`."""
     try:
         from distributed import Client, KilledWorker, WorkerPlugin
     except ImportError:
@@ -23,7 +23,7 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
 
     # The scheduler gives a plugin to each worker once, also to those that join or restart.
     # Scattered data would be lost with the workers that held it.
-    class Models(WorkerPlugin):
+    class ModelsPlugin(WorkerPlugin):
         def __init__(self, extraction: Extraction) -> None:
             self.extraction = extraction
 
@@ -32,7 +32,7 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
     with Client(address, set_as_default=False) as client:
 
         def submit(texts: list[str]) -> Any:
-            # Bound beforehand, or Dask would search the texts for names of tasks.
+            # The texts go in a partial, or Dask would search them for the names of tasks.
             return client.submit(partial(_predict, name, texts), pure=False)
 
         def count_threads() -> int:
@@ -41,7 +41,7 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
         if not client.nthreads():
             tell(f"Waiting for a worker to join {address}")
         try:
-            client.register_plugin(Models(extraction), name=name)
+            client.register_plugin(ModelsPlugin(extraction), name=name)
             yield partial(run_in_order, submit, count_threads)
         except ImportError as error:
             raise ValueError(f"{error}; install sklearn-quote throughout the cluster") from None

@@ -11,7 +11,7 @@ from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.quotes._bundled import load_extractor
 from sklearn_quote.text import known_languages, recognise_language
 
-# Large enough to hide the cost of a call to predict, small enough to keep memory flat.
+# Large enough to spread the overhead of a call to predict, and small enough to limit memory.
 BATCH_CHARACTERS = 200_000
 BATCH_ARTICLES = 500
 
@@ -19,7 +19,7 @@ Result = tuple[Article, list[Quotation]]
 
 
 class Extraction:
-    """Extracts with the model that the options name, or else with each article's language's."""
+    """Extracts with the model that the options name, else with that of each article's language."""
 
     def __init__(
         self, language: str | None, model: Path | None, min_confidence: float | None = None
@@ -41,7 +41,7 @@ class Extraction:
             )
 
     def load_models(self) -> None:
-        """Load every model that may be needed, so that a copy of this object carries them."""
+        """Load every model that may be needed, so that a pickled copy of this object has them."""
         for language in [self.language] if self.language else known_languages():
             self._extractor_for(language)
 

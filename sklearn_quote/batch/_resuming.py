@@ -1,8 +1,9 @@
-"""An output that grows under a visible name, and that a later run can finish.
+"""Writing results to OUTPUT.partial, with checkpoints from which a later run can resume.
 
-The checkpoint's first line is the run's fingerprint. Each further line gives a count of
+The first line of OUTPUT.checkpoint is the run's fingerprint. Each further line gives a count of
 articles, and the size and checksum of the partial file after them. Both files are only appended
-to, and resuming trusts the last line that the partial file bears out, so either may be torn.
+to, and a crash may leave either half written, so a run resumes from the last line that matches
+the partial file.
 """
 
 import hashlib
@@ -20,11 +21,11 @@ from sklearn_quote._core.files import FilePath
 from sklearn_quote._core.messages import tell
 
 CHECKPOINT_ARTICLES = 100
-_MARK = re.compile(rb"(\d+) (\d+) (\d+)\n")
+_CHECKPOINT_LINE = re.compile(rb"(\d+) (\d+) (\d+)\n")
 
 
 def fingerprint(options: object, paths: Iterable[FilePath]) -> bytes:
-    """Digest the options, and the names and contents of files and folders."""
+    """Hash the options, and the names and contents of files and folders."""
     digest = hashlib.sha256(ascii(options).encode())
     for path in map(Path, paths):
         for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:
@@ -36,23 +37,23 @@ def fingerprint(options: object, paths: Iterable[FilePath]) -> bytes:
 
 
 class PartialFile:
-    """Takes the output of one article after another. `n_articles` are already there."""
+    """Appends each article's output and saves checkpoints. `n_articles` counts those written."""
 
     def __init__(self, file: BinaryIO, checkpoint: BinaryIO, header: str) -> None:
         self._file, self._checkpoint = file, checkpoint
         self.n_articles = self._checksum = 0
-        self._rewind_to_last_sound_mark()
+        self._truncate_to_last_valid_checkpoint()
         if not self.n_articles:
             self._append(header)
 
     def write(self, text: str) -> None:
-        """Add all that one article gives, which may be nothing."""
+        """Append the whole output of one article, which may be empty."""
         self._append(text)
         self.n_articles += 1
         if self.n_articles % CHECKPOINT_ARTICLES == 0:
             self._file.flush()
-            mark = self.n_articles, self._file.tell(), self._checksum
-            self._checkpoint.write(b"%d %d %d\n" % mark)
+            entry = self.n_articles, self._file.tell(), self._checksum
+            self._checkpoint.write(b"%d %d %d\n" % entry)
             self._checkpoint.flush()
 
     def _append(self, text: str) -> None:
@@ -60,32 +61,32 @@ class PartialFile:
         self._file.write(encoded)
         self._checksum = zlib.crc32(encoded, self._checksum)
 
-    def _rewind_to_last_sound_mark(self) -> None:
+    def _truncate_to_last_valid_checkpoint(self) -> None:
         self._file.seek(0)
         self._checkpoint.seek(0)
-        size, marks_size = 0, len(self._checkpoint.readline())
-        while mark := _MARK.fullmatch(self._checkpoint.readline()):
-            n_articles, end, checksum = map(int, mark.groups())
+        size, checkpoint_size = 0, len(self._checkpoint.readline())
+        while entry := _CHECKPOINT_LINE.fullmatch(self._checkpoint.readline()):
+            n_articles, end, checksum = map(int, entry.groups())
             if end < size or zlib.crc32(self._file.read(end - size), self._checksum) != checksum:
                 break
             self.n_articles, size, self._checksum = n_articles, end, checksum
-            marks_size += mark.end()
-        _cut(self._file, size)
-        _cut(self._checkpoint, marks_size)
+            checkpoint_size += entry.end()
+        _truncate(self._file, size)
+        _truncate(self._checkpoint, checkpoint_size)
 
 
 @contextmanager
 def open_partial(output: Path, run: bytes, header: str, resume: bool) -> Iterator[PartialFile]:
-    """Yield the partial file of the run with this fingerprint; it becomes `output` at the end."""
+    """Yield the partial file for the fingerprint `run`, and rename it to `output` on success."""
     target = output.resolve() if output.is_symlink() else output
     path = Path(f"{target}.partial")
     with _locked(Path(f"{target}.checkpoint"), output) as checkpoint:
-        _prepare(checkpoint, path, run, resume)
+        _prepare_checkpoint(checkpoint, path, run, resume)
         partial = None
         try:
             with open(path, "a+b") as file:
                 if target.exists():
-                    # As private as the file that it replaces, but writable for a later run.
+                    # Copy the permissions of the file that it replaces, but let a later run write.
                     path.chmod(target.stat().st_mode | 0o600)
                 partial = PartialFile(file, checkpoint, header)
                 if resume:
@@ -104,11 +105,11 @@ def open_partial(output: Path, run: bytes, header: str, resume: bool) -> Iterato
             raise
         finally:
             if not path.exists():
-                _cut(checkpoint, 0)
+                _truncate(checkpoint, 0)
 
 
-def _prepare(checkpoint: BinaryIO, path: Path, run: bytes, resume: bool) -> None:
-    """Keep what an earlier run left if it is to be resumed, or else begin a new checkpoint."""
+def _prepare_checkpoint(checkpoint: BinaryIO, path: Path, run: bytes, resume: bool) -> None:
+    """Keep an earlier run's files if it is to be resumed, or else start a new checkpoint."""
     checkpoint.seek(0)
     earlier = checkpoint.readline(len(run))
     if not re.fullmatch(rb"[0-9a-f]*\n?", earlier):
@@ -126,7 +127,7 @@ def _prepare(checkpoint: BinaryIO, path: Path, run: bytes, resume: bool) -> None
                 f"{path}: the inputs, model or options have changed since this was written; "
                 "restore them, or leave out --resume to start again"
             )
-    _cut(checkpoint, 0)
+    _truncate(checkpoint, 0)
     checkpoint.write(run)
     checkpoint.flush()
     os.fsync(checkpoint.fileno())
@@ -134,7 +135,7 @@ def _prepare(checkpoint: BinaryIO, path: Path, run: bytes, resume: bool) -> None
 
 @contextmanager
 def _locked(path: Path, output: Path) -> Iterator[BinaryIO]:
-    """Hold a file for this process alone, and remove it afterwards if it is empty."""
+    """Open a file with an exclusive lock, and remove it afterwards if it is empty."""
     with open(path, "a+b") as file:
         if not _try_lock(file):
             raise ValueError(f"{output}: another run is writing this file")
@@ -159,12 +160,12 @@ def _try_lock(file: BinaryIO) -> bool:
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        # The last holder may have removed the file since it was opened here.
+        # The lock's last holder may have removed the file since it was opened here.
         return os.path.samestat(os.fstat(file.fileno()), os.stat(file.name))
     except (BlockingIOError, PermissionError, FileNotFoundError):
         return False
 
 
-def _cut(file: BinaryIO, size: int) -> None:
+def _truncate(file: BinaryIO, size: int) -> None:
     file.seek(size)
     file.truncate()

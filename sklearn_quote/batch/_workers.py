@@ -18,7 +18,7 @@ from sklearn_quote.datasets.articles._articles import Article
 
 Runner = Callable[[Iterable[Article]], Iterator[Result]]
 
-# One batch at work and the others waiting, so that no worker idles behind a slow one.
+# One batch running and the others queued, so that a slow batch leaves no other worker idle.
 BATCHES_PER_WORKER = 3
 
 _extraction: Extraction  # In a worker process, its own copy.
@@ -29,11 +29,14 @@ def run_in_order(
     count_workers: Callable[[], int],
     articles: Iterable[Article],
 ) -> Iterator[Result]:
-    """Keep a few batches in flight. `submit` takes texts and returns a future of quotations."""
+    """Submit a few batches ahead, and yield their results in the order of the input.
+
+    `submit` takes a batch's texts and returns a future of their quotations.
+    """
     in_flight: deque[tuple[list[Article], Any]] = deque()
 
-    def collect(leaving: int) -> Iterator[Result]:
-        while len(in_flight) > leaving:
+    def collect(keep: int) -> Iterator[Result]:
+        while len(in_flight) > keep:
             batch, future = in_flight.popleft()
             yield from zip(batch, future.result(), strict=True)
 
@@ -43,18 +46,18 @@ def run_in_order(
             batch = next(remaining, None)
         except (OSError, ValueError):
             # As with one job, the articles before an unreadable input get their results.
-            yield from collect(leaving=0)
+            yield from collect(keep=0)
             raise
         if batch is None:
             break
         in_flight.append((batch, submit([article.text for article in batch])))
-        yield from collect(leaving=BATCHES_PER_WORKER * count_workers())
-    yield from collect(leaving=0)
+        yield from collect(keep=BATCHES_PER_WORKER * count_workers())
+    yield from collect(keep=0)
 
 
 @contextmanager
 def process_pool(extraction: Extraction, jobs: int) -> Iterator[Runner]:
-    """Yield what stands for `extraction.run`, on `jobs` processes."""
+    """Yield a function like `extraction.run` that uses `jobs` processes."""
     from concurrent.futures import ProcessPoolExecutor
 
     # Forking saves each worker the imports, but only on Linux is it safe.
@@ -73,12 +76,12 @@ def process_pool(extraction: Extraction, jobs: int) -> Iterator[Runner]:
 def _start_worker(extraction: Extraction) -> None:
     global _extraction
     _extraction = extraction
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Only the parent handles Ctrl-C.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _end_with_parent() -> None:
-    """Leave no worker waiting for ever after the command is killed."""
+def _exit_with_parent() -> None:
+    """Exit when the parent does, or a worker would wait for ever after the command is killed."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -1,4 +1,4 @@
-"""The commands under one name, and what becomes of their errors and warnings."""
+"""The entry point: it registers the commands, and prints their errors and warnings."""
 
 import sys
 import warnings

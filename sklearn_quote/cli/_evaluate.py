@@ -15,8 +15,8 @@ from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.inspection._errors import quotation_errors
 from sklearn_quote.metrics import calibration_error, quotation_scores, speaker_accuracy
 from sklearn_quote.metrics._details import speaker_verdicts
-from sklearn_quote.report._findings import mistake_table
 from sklearn_quote.report._terminal import score_table
+from sklearn_quote.report._topic_and_error_tables import mistake_table
 
 
 def evaluate(

@@ -16,7 +16,7 @@ from sklearn_quote.batch._cluster import dask_cluster
 from sklearn_quote.batch._extraction import Extraction, Result
 from sklearn_quote.batch._resuming import fingerprint, open_partial
 from sklearn_quote.batch._workers import Runner, process_pool
-from sklearn_quote.cli._formats import Format, format_of, records_of, write_at_once
+from sklearn_quote.cli._formats import Format, format_of, record_format_of, write_without_resuming
 from sklearn_quote.cli._inputs import (
     Archive,
     EncodingOption,
@@ -94,29 +94,31 @@ def extract(
     elif output_format is Format.BRAT:
         raise ValueError("--format brat needs --output, with the name of a folder")
     extraction = Extraction(language, model, min_confidence)
-    records = records_of(output_format, archive)
+    record_format = record_format_of(output_format, archive)
 
     with ExitStack() as stack:
         run = stack.enter_context(_runner(extraction, jobs, scheduler))
         partial = None
-        if records and output and not _is_stream(output) and all(map(can_reread, inputs)):
+        if record_format and output and not _is_stream(output) and all(map(can_reread, inputs)):
             filters = min_confidence, sorted(set(kinds or KINDS)), medium
             options = output_format, extraction.language, archive.options, filters
-            identity = fingerprint(options, [*inputs, model or BUNDLED_MODELS])
-            partial = stack.enter_context(open_partial(output, identity, records.header, resume))
+            run_fingerprint = fingerprint(options, [*inputs, model or BUNDLED_MODELS])
+            partial = stack.enter_context(
+                open_partial(output, run_fingerprint, record_format.header, resume)
+            )
         elif resume:
             raise ValueError("--resume needs a JSON Lines or CSV --output file, and no piped input")
 
         n_done = partial.n_articles if partial else 0
         results = _filtered(run(islice(archive, n_done, None)), kinds, medium)
-        # Results that scroll up the terminal show the progress themselves.
+        # Results that are printed to the terminal already show the progress.
         if sys.stderr.isatty() and (output or not sys.stdout.isatty()):
             results = stack.enter_context(closing(with_progress(results, n_done)))
-        if partial and records:
+        if partial and record_format:
             for result in results:
-                partial.write(records.render(*result))
+                partial.write(record_format.render(*result))
         else:
-            write_at_once(results, output_format, records, output)
+            write_without_resuming(results, output_format, record_format, output)
     archive.fail_if_any_skipped()
 
 

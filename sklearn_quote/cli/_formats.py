@@ -36,12 +36,12 @@ _BY_SUFFIX = {
     ".html": Format.HTML,
     ".htm": Format.HTML,
 }
-# A table under one of these names would be a file that its program cannot open.
-_UNWRITTEN_SUFFIXES = {".docx", ".gz", ".parquet", ".pdf", ".tsv", ".xls", ".xlsx", ".zip"}
+# Refused, since a text table under such a name would not open in the program that it suggests.
+_UNSUPPORTED_SUFFIXES = {".docx", ".gz", ".parquet", ".pdf", ".tsv", ".xls", ".xlsx", ".zip"}
 
 
-class Records(NamedTuple):
-    """A format in which each article's output stands alone, so that a file can be resumed."""
+class RecordFormat(NamedTuple):
+    """A format in which each article's output is independent, so that a file can be resumed."""
 
     header: str
     render: Callable[[Article, list[Quotation]], str]
@@ -50,22 +50,25 @@ class Records(NamedTuple):
 def format_of(output: Path | None) -> Format:
     """Choose the format that the output's name suggests."""
     suffix = output.suffix.lower() if output else ""
-    if suffix in _UNWRITTEN_SUFFIXES:
+    if suffix in _UNSUPPORTED_SUFFIXES:
         raise ValueError(f"{output}: cannot write {suffix} files; use .csv, .jsonl or .html")
     return _BY_SUFFIX.get(suffix, Format.TABLE)
 
 
-def records_of(output_format: Format, archive: Archive) -> Records | None:
+def record_format_of(output_format: Format, archive: Archive) -> RecordFormat | None:
     """Describe JSON Lines or CSV output for this archive; the other formats give None."""
     if output_format is Format.CSV:
-        return _csv_records(archive.extra_columns())
-    return Records("", _jsonl_record) if output_format is Format.JSONL else None
+        return _csv_format(archive.extra_columns())
+    return RecordFormat("", _jsonl_record) if output_format is Format.JSONL else None
 
 
-def write_at_once(
-    results: Iterable[Result], output_format: Format, records: Records | None, output: Path | None
+def write_without_resuming(
+    results: Iterable[Result],
+    output_format: Format,
+    record_format: RecordFormat | None,
+    output: Path | None,
 ) -> None:
-    """Write to standard output, or to a file or folder of which a failure leaves nothing."""
+    """Write to standard output, or to a file or folder that appears only if all goes well."""
     if output_format is Format.BRAT and output:
         taken_names: set[str] = set()
         with open_folder(output) as folder:
@@ -73,9 +76,9 @@ def write_at_once(
                 write_brat_article(folder, article.id, article.text, quotations, taken_names)
         return
     with open_results(output) as stream:
-        if records:
-            stream.write(records.header)
-            stream.writelines(records.render(*result) for result in results)
+        if record_format:
+            stream.write(record_format.header)
+            stream.writelines(record_format.render(*result) for result in results)
         elif output_format is Format.HTML:
             write_report(results, stream)
         else:
@@ -86,21 +89,21 @@ def _jsonl_record(article: Article, quotations: list[Quotation]) -> str:
     return format_record(article.id, article.text, quotations, article.extra) + "\n"
 
 
-def _csv_records(columns: list[str]) -> Records:
+def _csv_format(columns: list[str]) -> RecordFormat:
     has_warned = False
 
     def render(article: Article, quotations: list[Quotation]) -> str:
         nonlocal has_warned
-        if not has_warned and (late := [name for name in article.extra if name not in columns]):
+        if not has_warned and (left_out := [name for name in article.extra if name not in columns]):
             has_warned = True
             warnings.warn(
                 f"the CSV leaves out columns that no input's first article has, such as "
-                f"{late[0]!r} in {article.id}; JSON Lines output keeps them all",
+                f"{left_out[0]!r} in {article.id}; JSON Lines output keeps them all",
                 stacklevel=2,
             )
         return csv_rows(article, quotations, columns)
 
-    return Records(csv_header(columns), render)
+    return RecordFormat(csv_header(columns), render)
 
 
 def _write_tables(results: Iterable[Result], stream: TextIO) -> None:

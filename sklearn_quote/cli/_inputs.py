@@ -64,7 +64,7 @@ class Archive:
         columns: dict[str, None] = {}
         for position, name in enumerate(self.inputs):
             if can_reread(name):
-                # A reader of its own, or thousands of inputs would be open at once.
+                # Use a temporary reader, or thousands of inputs would be open at once.
                 first = list(islice(self._read(name, lambda error: None), 1))
             else:
                 first = list(islice(self._readers[position], 1))
@@ -73,7 +73,7 @@ class Archive:
         return list(columns)
 
     def fail_if_any_skipped(self) -> None:
-        """Make the exit status tell of bad records, once the results are safe."""
+        """Raise a ValueError if records were skipped. Call it after the results are written."""
         if self._n_skipped:
             raise ValueError(f"bad records skipped: {self._n_skipped}; the rest were processed")
 
@@ -86,5 +86,5 @@ class Archive:
 
 
 def can_reread(name: str) -> bool:
-    """Tell files and folders from pipes, which give their content only once."""
+    """Return True for a file or folder, and False for a pipe, which can be read only once."""
     return name != STANDARD_INPUT and (os.path.isfile(name) or os.path.isdir(name))

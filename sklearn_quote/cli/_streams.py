@@ -1,4 +1,4 @@
-"""Where results and messages go."""
+"""Checking and opening outputs, and showing progress."""
 
 import io
 import os
@@ -15,7 +15,7 @@ Step = TypeVar("Step")
 
 
 def check_output(output: Path, inputs: Iterable[FilePath | None], is_folder: bool = False) -> None:
-    """Refuse, before any work is done, an output that has no place or would replace an input."""
+    """Refuse, before any work is done, an output that is unusable or would replace an input."""
     if is_folder:
         if output.exists() and (not output.is_dir() or any(output.iterdir())):
             raise ValueError(f"{output}: this is in use; --output takes a new or empty folder")
@@ -44,10 +44,10 @@ def open_results(output: Path | None) -> Iterator[TextIO]:
 
 @contextmanager
 def open_folder(output: Path) -> Iterator[Path]:
-    """Yield a hidden folder that takes the name `output` once the block has succeeded."""
+    """Yield a hidden folder that is renamed to `output` once the block has succeeded."""
     target = output.resolve()
-    with TemporaryDirectory(".part", f".{target.name[:40]}.", target.parent) as private:
-        draft = Path(private, "draft")
+    with TemporaryDirectory(".part", f".{target.name[:40]}.", target.parent) as temporary:
+        draft = Path(temporary, "draft")
         draft.mkdir()
         yield draft
         if target.exists():
@@ -56,7 +56,7 @@ def open_folder(output: Path) -> Iterator[Path]:
 
 
 def with_progress(steps: Iterable[Step], start: int = 0) -> Generator[Step, None, None]:
-    """Count articles under a bar on standard error. A stream's total is not known."""
+    """Show a progress bar on standard error. It has no total, since the input is streamed."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 

@@ -18,7 +18,7 @@ from sklearn_quote.cli._inputs import (
 from sklearn_quote.cli._options import LanguageOption, ModelOption
 from sklearn_quote.cli._streams import open_results
 from sklearn_quote.datasets._jsonl import json_line
-from sklearn_quote.report._findings import topic_table
+from sklearn_quote.report._topic_and_error_tables import topic_table
 
 
 class TopicFormat(StrEnum):

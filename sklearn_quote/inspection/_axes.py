@@ -1,4 +1,4 @@
-"""What the displays share: matplotlib, which is optional, and labels that stay plain text."""
+"""Helpers of the displays: importing matplotlib, which is optional, and plain-text labels."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -15,7 +15,7 @@ def axes_or_new(ax: Any, size: tuple[float, float] | None = None) -> Any:
     return pyplot.subplots(figsize=size, layout="constrained")[1]
 
 
-def keep_plain(texts: Iterable[Any]) -> None:
+def disable_math_text(texts: Iterable[Any]) -> None:
     """Stop matplotlib from reading a formula between two dollar signs."""
     for text in texts:
         text.set(parse_math=False, usetex=False)
@@ -24,4 +24,4 @@ def keep_plain(texts: Iterable[Any]) -> None:
 def plain_legend(ax: Any, location: str) -> None:
     """Give the labelled curves a legend, if there are any."""
     if ax.get_legend_handles_labels()[0]:
-        keep_plain(ax.legend(loc=location).get_texts())
+        disable_math_text(ax.legend(loc=location).get_texts())

@@ -1,4 +1,4 @@
-"""Permutation importance for ragged samples, which scikit-learn's own does not take."""
+"""Permutation importance for ragged samples, which scikit-learn's function does not accept."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -48,23 +48,19 @@ def column_importance(
         raise ValueError(f"the tokens have no column {missing[0]!r}")
     if n_repeats < 1:
         raise ValueError(f"n_repeats must be 1 or more, not {n_repeats!r}")
-    tokens, scorer = (
-        [token for sample in table for token in sample],
-        check_scoring(estimator, scoring),
-    )
+    tokens = [token for sample in table for token in sample]
+    scorer = check_scoring(estimator, scoring)
 
     def shuffled_score(name: str) -> float:
-        donors = map(tokens.__getitem__, random.permutation(len(tokens)))
-        mixed = [
-            {**token, name: donor.get(name)} for token, donor in zip(tokens, donors, strict=True)
-        ]
-        return scorer(estimator, split(mixed, table.offsets), y)
+        values = [tokens[position].get(name) for position in random.permutation(len(tokens))]
+        shuffled = [{**token, name: value} for token, value in zip(tokens, values, strict=True)]
+        return scorer(estimator, split(shuffled, table.offsets), y)
 
     scores = np.array([[shuffled_score(name) for _ in range(n_repeats)] for name in names])
-    falls = scorer(estimator, X, y) - scores.reshape(len(names), n_repeats)
+    importances = scorer(estimator, X, y) - scores.reshape(len(names), n_repeats)
     return Bunch(
         columns=names,
-        importances=falls,
-        importances_mean=falls.mean(axis=1),
-        importances_std=falls.std(axis=1),
+        importances=importances,
+        importances_mean=importances.mean(axis=1),
+        importances_std=importances.std(axis=1),
     )

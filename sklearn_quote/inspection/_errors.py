@@ -1,4 +1,4 @@
-"""Where predicted quotations part from gold ones, sorted by kind."""
+"""The differences between predicted and gold quotations, by kind of error."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sklearn_quote._core.quotation import ROLES, Quotation, check_articles, check_quotations
 from sklearn_quote.datasets._jsonl import with_texts
-from sklearn_quote.metrics._matching import _match, _Reading, _WordIndex
+from sklearn_quote.metrics._matching import _match, _QuotationWords, _WordIndex
 
 KINDS = ("missed", "spurious", "boundary", "wrong author")
 _CONTEXT_CHARACTERS = 60
@@ -20,7 +20,7 @@ class Mistake(NamedTuple):
     article : int
         The position of the article in X.
     gold, predicted : Quotation or None
-        The two sides, with their texts. A missed quotation has no `predicted`, and a spurious
+        The two quotations, with their texts. A missed quotation has no `predicted`, and a spurious
         one no `gold`.
     context : str
         The passage that holds both, with a few words on either side.
@@ -76,21 +76,22 @@ def quotation_errors(X: Any, y_true: Any, y_pred: Any) -> dict[str, list[Mistake
 
 def _unmatched(
     text: str, gold: list[Quotation], predicted: list[Quotation]
-) -> tuple[list[_Reading], list[_Reading]]:
+) -> tuple[list[_QuotationWords], list[_QuotationWords]]:
     index = _WordIndex(text)
-    truths, guesses = index.readings(gold), index.readings(predicted)
+    truths, guesses = index.quotation_words(gold), index.quotation_words(predicted)
     matches = [truth for _, truth in _match(truths, guesses, with_source=True)]
-    readings = {truth.quotation: truth for truth in truths}
-    unclaimed = Counter(truth.quotation for truth in truths) - Counter(filter(None, matches))
+    words_of = {truth.quotation: truth for truth in truths}
+    unmatched = Counter(truth.quotation for truth in truths) - Counter(filter(None, matches))
     return (
-        [readings[quotation] for quotation in unclaimed.elements()],
+        [words_of[quotation] for quotation in unmatched.elements()],
         [guess for guess, match in zip(guesses, matches, strict=True) if match is None],
     )
 
 
 def _pair_up(
-    truths: list[_Reading], guesses: list[_Reading]
+    truths: list[_QuotationWords], guesses: list[_QuotationWords]
 ) -> Iterator[tuple[str, Quotation | None, Quotation | None]]:
+    """Pair overlapping quotations greedily, by Jaccard similarity, and name each error."""
     overlaps = sorted(
         (-len(truth.content & guess.content) / len(truth.content | guess.content), row, column)
         for row, truth in enumerate(truths)

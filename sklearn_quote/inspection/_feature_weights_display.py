@@ -5,13 +5,13 @@ from math import ceil
 from typing import Any, Self
 
 from sklearn_quote._core.messages import one_line
-from sklearn_quote.inspection._axes import axes_or_new, keep_plain
+from sklearn_quote.inspection._axes import axes_or_new, disable_math_text
 from sklearn_quote.inspection._top_features import top_features
 
 Features = Sequence[tuple[str, float]]
 
 _COLUMNS = 3
-_LONGEST_NAME = 48
+_MAX_NAME_LENGTH = 48
 
 
 class FeatureWeightsDisplay:
@@ -27,7 +27,7 @@ class FeatureWeightsDisplay:
     axes_ : list of matplotlib Axes
         The panel of each label.
     ax_, figure_ : matplotlib objects
-        The axes whose place the panels share, and their figure.
+        The axes whose area the panels divide, and their figure.
     """
 
     def __init__(self, weights: Mapping[Any, Features]) -> None:
@@ -46,13 +46,13 @@ class FeatureWeightsDisplay:
         return cls({label: weights[label] for label in shown}).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
-        """Draw the panels in the place of `ax`, or on a new figure."""
+        """Draw the panels in the area of `ax`, or on a new figure."""
         if not any(self.weights.values()):
             raise ValueError("there are no features to plot")
         n_rows = ceil(len(self.weights) / _COLUMNS)
         n_columns = ceil(len(self.weights) / n_rows)
         n_bars = max(map(len, self.weights.values()))
-        longest = max(len(_short(name)) for bars in self.weights.values() for name, _ in bars)
+        longest = max(len(_shorten(name)) for bars in self.weights.values() for name, _ in bars)
         ax = axes_or_new(ax, (n_columns * (2.6 + 0.08 * longest), n_rows * (1 + 0.24 * n_bars)))
 
         self.axes_ = [ax]
@@ -69,14 +69,16 @@ class FeatureWeightsDisplay:
 
 
 def _draw_panel(ax: Any, label: Any, features: Features, n_bars: int) -> None:
-    places, weights = range(len(features)), [weight for _, weight in features]
-    ax.barh(places, weights, color=["C0" if weight >= 0 else "C3" for weight in weights])
-    ax.set_yticks(places, [_short(name) for name, _ in features])
+    positions, weights = range(len(features)), [weight for _, weight in features]
+    ax.barh(positions, weights, color=["C0" if weight >= 0 else "C3" for weight in weights])
+    ax.set_yticks(positions, [_shorten(name) for name, _ in features])
     ax.set(xlabel="Weight", ylim=(n_bars - 0.4, -0.6))
     ax.spines[["top", "right"]].set_visible(False)
-    keep_plain([ax.set_title("" if label is None else _short(label)), *ax.get_yticklabels()])
+    disable_math_text(
+        [ax.set_title("" if label is None else _shorten(label)), *ax.get_yticklabels()]
+    )
 
 
-def _short(name: Any) -> str:
+def _shorten(name: Any) -> str:
     text = one_line(str(name))
-    return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…"
+    return text if len(text) <= _MAX_NAME_LENGTH else f"{text[: _MAX_NAME_LENGTH - 1]}…"

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn_quote._core.messages import one_line
 from sklearn_quote._core.quotation import check_articles, check_quotations
 from sklearn_quote._core.samples import Array
-from sklearn_quote.inspection._axes import axes_or_new, keep_plain, plain_legend
+from sklearn_quote.inspection._axes import axes_or_new, disable_math_text, plain_legend
 from sklearn_quote.metrics import quotation_scores
 from sklearn_quote.metrics._details import matches
 from sklearn_quote.metrics._tokens import paired_labels
@@ -34,7 +34,7 @@ class _PrecisionRecall:
         area = f"AP = {self.average_precision:.2f}"
         self.line_.set_label(f"{one_line(name)} ({area})" if name else area)
         plain_legend(ax, "lower left")
-        keep_plain([ax.set_title(one_line(self.title))])
+        disable_math_text([ax.set_title(one_line(self.title))])
         ax.grid(alpha=0.3)
         self.ax_, self.figure_ = ax, ax.figure
         return self
@@ -52,7 +52,7 @@ class QuotationPrecisionRecallDisplay(_PrecisionRecall):
     thresholds : ndarray of shape (n_thresholds,)
         The confidences, rising.
     title : str, default=""
-        What stands above the plot.
+        The plot's title.
 
     Attributes
     ----------
@@ -76,7 +76,7 @@ class QuotationPrecisionRecallDisplay(_PrecisionRecall):
         predicted = check_quotations(texts, y_pred)
         if any(guess.confidence is None for guesses in predicted for guess in guesses):
             raise ValueError("each predicted quotation needs a confidence")
-        # Of two predictions of one quotation, the match goes to the one that is kept longer.
+        # If two predictions match one gold quotation, the more confident one gets the match.
         ranked = [sorted(guesses, key=lambda q: -(q.confidence or 0)) for guesses in predicted]
         pairs = list(matches(texts, y_true, ranked, with_source=True))
         curve = _curve(
@@ -88,7 +88,7 @@ class QuotationPrecisionRecallDisplay(_PrecisionRecall):
 
 
 class TokenPrecisionRecallDisplay(_PrecisionRecall):
-    """Precision against recall of one token label, as the probability asked of it varies.
+    """Precision against recall of one token label, as the threshold on its probability varies.
 
     The parameters and attributes are those of :class:`QuotationPrecisionRecallDisplay`.
     """
@@ -135,5 +135,5 @@ def _curve(is_right: list[bool], scores: list[Any], n_gold: float) -> tuple[Arra
         zeros = np.zeros(len(thresholds))
         return np.append(zeros, 1), np.append(zeros, 0), thresholds
     precision, recall, thresholds = precision_recall_curve(is_right, scores)
-    # scikit-learn takes every gold item to have a score.
+    # scikit-learn's recall counts only the gold items that have a score; rescale it to all.
     return precision, recall * sum(is_right) / n_gold, thresholds

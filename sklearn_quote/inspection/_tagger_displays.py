@@ -1,4 +1,4 @@
-"""Which labels a tagger confuses, and what its rules gain."""
+"""Plots of a tagger's confusion matrix, and of its accuracy after each rule."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -7,7 +7,7 @@ import numpy as np
 
 from sklearn_quote._core.messages import one_line
 from sklearn_quote._core.samples import Array
-from sklearn_quote.inspection._axes import axes_or_new, keep_plain, plain_legend
+from sklearn_quote.inspection._axes import axes_or_new, disable_math_text, plain_legend
 from sklearn_quote.metrics._tokens import paired_labels, token_accuracy
 
 
@@ -88,7 +88,7 @@ class TokenConfusionDisplay:
         )
         for text, value in zip(display.text_.flat, matrix.flat, strict=True):
             text.set(visible=bool(value), color="white" if display.im_.norm(value) > 0.6 else "k")
-        keep_plain([*ax.get_xticklabels(), *ax.get_yticklabels()])
+        disable_math_text([*ax.get_xticklabels(), *ax.get_yticklabels()])
         self.im_, self.ax_, self.figure_ = display.im_, ax, ax.figure
         return self
 
@@ -127,15 +127,14 @@ class RuleCurveDisplay:
         cls, y_true: Any, stages: Iterable[Any], *, name: str | None = None, ax: Any = None
     ) -> Self:
         """Plot the accuracy of each of the `stages` that ``staged_predict`` yields."""
-        return cls(np.array([token_accuracy(y_true, stage) for stage in stages])).plot(
-            ax, name=name
-        )
+        scores = np.array([token_accuracy(y_true, stage) for stage in stages])
+        return cls(scores).plot(ax, name=name)
 
     def plot(self, ax: Any = None, *, name: str | None = None) -> Self:
         """Draw the curve on `ax` or on a new figure, with `name` in the legend."""
         ax = axes_or_new(ax, (6, 4))
         label = one_line(name) if name else None
-        # The dot marks the baseline, and is all there is to see of a tagger with no rules.
+        # The dot marks the baseline, so that a tagger with no rules still shows something.
         [self.line_] = ax.plot(self.scores, label=label, marker="o", markevery=[0])
         ax.set(xlabel="Rules applied", ylabel="Token accuracy")
         ax.locator_params(axis="x", integer=True)

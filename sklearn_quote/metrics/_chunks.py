@@ -24,7 +24,7 @@ def chunk_scores(
     y_true, y_pred : list of lists of str
         For each sample, a label per token, in IOB1, IOB2 or IOBES: ``B-NP``, ``I-NP``, ``O``.
     strict : bool, default=False
-        Pass over ill-formed chunks, such as one that opens with ``I-NP``. The scheme is IOBES
+        Skip ill-formed chunks, such as one that opens with ``I-NP``. The scheme is IOBES
         if `y_true` has an ``E`` or ``S`` label, and otherwise IOB2; so it is not for IOB1.
     sample_weight : array-like of shape (n_samples,), optional
         How much each chunk of a sample counts.
@@ -40,22 +40,24 @@ def chunk_scores(
     >>> chunk_scores(y_true, y_pred).recall, chunk_scores(y_true, y_pred, strict=True).recall
     (1.0, 0.5)
     """
+    pairs = paired_labels(y_true, y_pred, sample_weight)
     samples = [
-        (_tags(labels, number), _tags(guesses, number), weight)
-        for number, (labels, guesses, weight) in enumerate(
-            paired_labels(y_true, y_pred, sample_weight)
-        )
+        (_tags(true_labels, number), _tags(predicted_labels, number), weight)
+        for number, (true_labels, predicted_labels, weight) in enumerate(pairs)
     ]
-    form = _ANY
+    pattern = _ANY
     if strict:
         has_ends = any(prefix in "ES" for tags, _, _ in samples for prefix, _ in tags)
-        form = _IOBES if has_ends else _IOB2
+        pattern = _IOBES if has_ends else _IOB2
     right = gold = predicted = 0.0
-    for true_tags, guessed_tags, weight in samples:
-        truths, guesses = _chunks(true_tags, form), _chunks(guessed_tags, form)
-        right += weight * len(truths & guesses)
-        gold += weight * len(truths)
-        predicted += weight * len(guesses)
+    for true_tags, predicted_tags, weight in samples:
+        true_chunks, predicted_chunks = (
+            _chunks(true_tags, pattern),
+            _chunks(predicted_tags, pattern),
+        )
+        right += weight * len(true_chunks & predicted_chunks)
+        gold += weight * len(true_chunks)
+        predicted += weight * len(predicted_chunks)
     f1 = _share(2 * right, gold + predicted)
     return Scores(_share(right, predicted), _share(right, gold), f1, gold)
 
@@ -86,17 +88,18 @@ def _tags(labels: list[Any], number: int) -> list[Tag]:
     return [(label[0], label[2:]) for label in labels]
 
 
-def _chunks(tags: list[Tag], form: re.Pattern[str]) -> set[tuple[str, int, int]]:
-    """Find the kind, start and end of each run of tags whose prefixes have the given form."""
-    starts = [
-        place
-        for place, ((before, kind_before), (prefix, kind)) in enumerate(
-            pairwise([("O", ""), *tags])
-        )
-        if prefix in "BSO" or before in "ESO" or kind != kind_before
-    ]
+def _chunks(tags: list[Tag], pattern: re.Pattern[str]) -> set[tuple[str, int, int]]:
+    """Find the kind, start and end of each chunk whose prefixes, joined, match `pattern`."""
+    starts = []
+    previous_prefix, previous_kind = "O", ""
+    for position, (prefix, kind) in enumerate(tags):
+        if prefix in "BSO" or previous_prefix in "ESO" or kind != previous_kind:
+            starts.append(position)
+        previous_prefix, previous_kind = prefix, kind
     prefixes = "".join(prefix for prefix, _ in tags)
     runs = pairwise([*starts, len(tags)])
     return {
-        (tags[start][1], start, end) for start, end in runs if form.fullmatch(prefixes, start, end)
+        (tags[start][1], start, end)
+        for start, end in runs
+        if pattern.fullmatch(prefixes, start, end)
     }

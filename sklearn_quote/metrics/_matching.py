@@ -10,8 +10,8 @@ from sklearn_quote._core.quotation import ROLES, Quotation
 
 MEASURES = ("whole", "content", "direct", *(f"{role}_words" for role in ROLES))
 
-# Deliberately blunter than the extractors' reading of marks, so that figures stay comparable
-# as that improves: a passage runs to its closing mark or to the end of the line.
+# Simpler than the extractors' handling of quotation marks, so that scores stay comparable when
+# that changes: a passage runs to its closing mark or to the end of the line.
 _CLOSING_MARKS = {"„": "“”", "“": "”", "«": "»", '"': '"'}
 _MARKED_PASSAGE = re.compile(
     "|".join(f"{opening}[^{closing}\n]*[{closing}]?" for opening, closing in _CLOSING_MARKS.items())
@@ -26,8 +26,8 @@ class Counts(NamedTuple):
     predicted: int
 
 
-class _Reading(NamedTuple):
-    """A quotation as the numbers of the words in each role."""
+class _QuotationWords(NamedTuple):
+    """A quotation, with the positions of the words in each role."""
 
     quotation: Quotation
     content: Words
@@ -36,33 +36,37 @@ class _Reading(NamedTuple):
 
 
 class _WordIndex:
+    """Converts the character spans of one text into sets of word positions."""
+
     def __init__(self, text: str) -> None:
         words = list(re.finditer(r"\w+", text))
         self._starts = [word.start() for word in words]
         self._ends = [word.end() for word in words]
 
-    def touched_by(self, spans: Iterable[tuple[int, int]]) -> Words:
+    def overlapping(self, spans: Iterable[tuple[int, int]]) -> Words:
         words: set[int] = set()
         for start, end in spans:
             words.update(range(bisect_right(self._ends, start), bisect_left(self._starts, end)))
         return frozenset(words)
 
-    def readings(self, quotations: list[Quotation]) -> list[_Reading]:
-        """Turn quotations into words, leaving out those whose content has none."""
-        readings = (
-            _Reading(quotation, *(self.touched_by(getattr(quotation, role)) for role in ROLES))
+    def quotation_words(self, quotations: list[Quotation]) -> list[_QuotationWords]:
+        """Find the words of each quotation, leaving out those whose content has none."""
+        converted = (
+            _QuotationWords(
+                quotation, *(self.overlapping(getattr(quotation, role)) for role in ROLES)
+            )
             for quotation in quotations
         )
-        return [reading for reading in readings if reading.content]
+        return [quotation for quotation in converted if quotation.content]
 
 
 def count_article(text: str, gold: list[Quotation], predicted: list[Quotation]) -> list[Counts]:
     """Count what matches in one article, for each of `MEASURES` in turn."""
     index = _WordIndex(text)
-    truths, guesses = index.readings(gold), index.readings(predicted)
-    marked = index.touched_by(passage.span() for passage in _MARKED_PASSAGE.finditer(text))
-    direct_truths = [truth for truth in truths if truth.content <= marked]
-    direct_guesses = [guess for guess in guesses if guess.content <= marked]
+    truths, guesses = index.quotation_words(gold), index.quotation_words(predicted)
+    inside_marks = index.overlapping(passage.span() for passage in _MARKED_PASSAGE.finditer(text))
+    direct_truths = [truth for truth in truths if truth.content <= inside_marks]
+    direct_guesses = [guess for guess in guesses if guess.content <= inside_marks]
     return [
         _count_quotations(truths, guesses, with_source=True),
         _count_quotations(truths, guesses, with_source=False),
@@ -76,21 +80,23 @@ def match_article(
 ) -> list[tuple[Quotation, Quotation | None]]:
     """Pair each prediction that has words with the gold quotation that it matches, or None."""
     index = _WordIndex(text)
-    return _match(index.readings(gold), index.readings(predicted), with_source=with_source)
+    return _match(
+        index.quotation_words(gold), index.quotation_words(predicted), with_source=with_source
+    )
 
 
 def _match(
-    truths: list[_Reading], guesses: list[_Reading], *, with_source: bool
+    truths: list[_QuotationWords], guesses: list[_QuotationWords], *, with_source: bool
 ) -> list[tuple[Quotation, Quotation | None]]:
-    unclaimed = defaultdict(list)
+    unmatched = defaultdict(list)
     for truth in truths:
-        unclaimed[truth.content].append(truth)
+        unmatched[truth.content].append(truth)
     pairs = []
     for guess in guesses:
         match = None
-        for truth in unclaimed[guess.content]:
+        for truth in unmatched[guess.content]:
             if not with_source or truth.source == guess.source or truth.source & guess.source:
-                unclaimed[guess.content].remove(truth)
+                unmatched[guess.content].remove(truth)
                 match = truth.quotation
                 break
         pairs.append((guess.quotation, match))
@@ -98,13 +104,15 @@ def _match(
 
 
 def _count_quotations(
-    truths: list[_Reading], guesses: list[_Reading], *, with_source: bool
+    truths: list[_QuotationWords], guesses: list[_QuotationWords], *, with_source: bool
 ) -> Counts:
     pairs = _match(truths, guesses, with_source=with_source)
     return Counts(sum(truth is not None for _, truth in pairs), len(truths), len(guesses))
 
 
-def _count_words(truths: list[_Reading], guesses: list[_Reading], role: str) -> Counts:
+def _count_words(
+    truths: list[_QuotationWords], guesses: list[_QuotationWords], role: str
+) -> Counts:
     gold = {word for truth in truths for word in getattr(truth, role)}
     predicted = {word for guess in guesses for word in getattr(guess, role)}
     return Counts(len(gold & predicted), len(gold), len(predicted))

@@ -1,4 +1,4 @@
-"""For readers of results: the HTML report, and tables."""
+"""Showing results: the HTML report, and tables."""
 
 import lazy_loader as _lazy
 

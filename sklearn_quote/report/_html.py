@@ -1,4 +1,4 @@
-"""The HTML report: one file that needs nothing else."""
+"""The HTML report: one self-contained file."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,7 +18,7 @@ from sklearn_quote.quotes._markup import (
     speaker_of,
 )
 
-MOST_QUOTED = 15
+MAX_SPEAKER_ROWS = 15
 
 
 def write_report(results: Iterable[tuple[Article, Sequence[Quotation]]], stream: TextIO) -> None:
@@ -27,13 +27,15 @@ def write_report(results: Iterable[tuple[Article, Sequence[Quotation]]], stream:
     quotations_by_speaker: Counter[str] = Counter()
     articles_by_speaker: Counter[str] = Counter()
     seen: dict[str, int] = {}
-    is_rated = False
+    has_confidence = False
     for article, quotations in results:
         articles.append(article_html(article.id, article.text, quotations, seen))
         speakers = [speaker_of(quotation) for quotation in quotations]
         quotations_by_speaker.update(speakers)
         articles_by_speaker.update(set(speakers))
-        is_rated = is_rated or any(quotation.confidence is not None for quotation in quotations)
+        has_confidence = has_confidence or any(
+            quotation.confidence is not None for quotation in quotations
+        )
 
     total = quotations_by_speaker.total()
     before, after = asset("report.html").split("$articles")
@@ -43,7 +45,7 @@ def write_report(results: Iterable[tuple[Article, Sequence[Quotation]]], stream:
             legend=LEGEND,
             count=f"{counted(total, 'quotation')} in {counted(len(articles), 'article')}",
             speaker_options=_speaker_options(quotations_by_speaker),
-            confidence_state="" if is_rated else "disabled",
+            confidence_state="" if has_confidence else "disabled",
             speaker_rows=_speaker_rows(quotations_by_speaker, articles_by_speaker),
         )
     )
@@ -69,5 +71,5 @@ def _speaker_rows(quotations: Counter[str], articles: Counter[str]) -> str:
         f'<tr><th scope="row"><button type="button" aria-pressed="false" value="{escape(name)}">'
         f'{escape(name)}</button><div class="bar" style="width: {count / ranked[0][1]:.0%}"></div>'
         f"</th><td>{count:,}</td><td>{articles[name]:,}</td></tr>"
-        for name, count in ranked[:MOST_QUOTED]
+        for name, count in ranked[:MAX_SPEAKER_ROWS]
     )

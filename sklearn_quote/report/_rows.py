@@ -27,10 +27,10 @@ COLUMNS = ("id", *_FIELD_OF_COLUMN)
 
 _CELL_LIMIT = 32_767
 _CUT_MARK = "…[cut]"
-# East Asian versions of Excel take the full-width signs for the plain ones.
+# East Asian versions of Excel also start a formula at the full-width signs.
 _FORMULA_START = re.compile(r"[\s\ufeff\u200b]*[=+\-@\t\r＝＋－＠]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
-# These steer terminals, are dropped by spreadsheets, or have no UTF-8.
+# Control codes, which terminals act on and spreadsheets drop, and surrogates, which UTF-8 lacks.
 _UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -98,7 +98,7 @@ def _row(article_id: Any, quotation: Quotation) -> list[Any]:
 
 def _lines(rows: Iterable[Iterable[Any]]) -> str:
     buffer = io.StringIO()
-    # Marks round every cell keep it whole in programs that also split at semicolons or tabs.
+    # Quoting every cell keeps it whole in programs that also split at semicolons or tabs.
     csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows(map(_cell, row) for row in rows)
     return buffer.getvalue()
 
@@ -117,7 +117,7 @@ def _cell(value: Any) -> str:
 
 
 def _cut_to_fit(text: str) -> str:
-    # Excel counts UTF-16 units, and spills what is left of a longer cell into the next row.
+    # Excel counts UTF-16 units, and moves the rest of a longer cell into the next row.
     units = text.encode("utf-16-le")
     if len(units) <= 2 * _CELL_LIMIT:
         return text

@@ -1,4 +1,4 @@
-"""Tables for a terminal, in which users' text is shown and never obeyed."""
+"""Terminal tables, in which users' text is never read as markup or control codes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -37,14 +37,16 @@ class _QuotationRows:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         rows = [_cells(quotation) for quotation in self.quotations]
         speakers, cues, _, _ = zip(*rows, strict=True)
-        is_rated = any(quotation.confidence is not None for quotation in self.quotations)
-        last_width = len("Confidence" if is_rated else "indirect")
-        room = options.max_width - _BORDERS_AND_PADDING - last_width
+        has_confidence = any(quotation.confidence is not None for quotation in self.quotations)
+        last_width = len("Confidence" if has_confidence else "indirect")
+        available = options.max_width - _BORDERS_AND_PADDING - last_width
 
-        def width(cells: Sequence[Text], share: int) -> int:
+        def width(cells: Sequence[Text], divisor: int) -> int:
+            """Take up to 1/`divisor` of the width, or up to a third to keep a word whole."""
             sizes = [Measurement.get(console, options, cell) for cell in cells]
             longest_word, longest_line = map(max, zip(*sizes, strict=True))
-            return max(1, min(max(longest_word, min(longest_line, room // share)), room // 3))
+            wanted = max(longest_word, min(longest_line, available // divisor))
+            return max(1, min(wanted, available // 3))
 
         table = Table(box=box.ROUNDED, show_lines=True, expand=True, border_style="dim")
         speaker, cue = Text("Speaker"), Text("Cue")
@@ -54,7 +56,7 @@ class _QuotationRows:
         table.add_column(cue, style="italic", width=width([cue, *cues], 6), overflow="fold")
         table.add_column("Content", ratio=1, overflow="fold")
         table.add_column(
-            "Kind\nConfidence" if is_rated else "Kind", width=last_width, overflow="fold"
+            "Kind\nConfidence" if has_confidence else "Kind", width=last_width, overflow="fold"
         )
         for row in rows:
             table.add_row(*row)

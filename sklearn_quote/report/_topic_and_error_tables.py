@@ -1,4 +1,4 @@
-"""Topics and errors, laid out for a terminal."""
+"""Terminal tables of topics and of extraction errors."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -45,10 +45,10 @@ def mistake_table(kind: str, mistake: Mistake) -> RenderableType:
     table.add_row("Context", Text(one_line(mistake.context)))
     for side, quotation in (("Gold", mistake.gold), ("Predicted", mistake.predicted)):
         if quotation:
-            table.add_row(side, _attributed(quotation))
+            table.add_row(side, _source_and_content(quotation))
     return Group(Text(f"{kind.capitalize()}, in article {mistake.article + 1}", "bold"), table)
 
 
-def _attributed(quotation: Quotation) -> Text:
+def _source_and_content(quotation: Quotation) -> Text:
     source = one_line(quotation.source_text) or "(no source)"
     return Text.assemble((source, "cyan"), ": ", one_line(quotation.content_text))

@@ -40,7 +40,7 @@ function readNext(count) {
   articles.push(...elements.slice(articles.length, articles.length + count).map(readArticle));
 }
 
-// A few at a time, so that neither opening the page nor the first search waits for them all.
+// Index a few articles at a time, so that neither loading nor the first search waits for them all.
 function readInBackground() {
   readNext(20);
   if (articles.length < elements.length) setTimeout(readInBackground);
