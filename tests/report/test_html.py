@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sklearn_quote import Quotation, load_extractor
-from sklearn_quote.quotes._markup import article_html
+from sklearn_quote.quotes._markup import article_html, marks_style
 from sklearn_quote.report import highlight
-from sklearn_quote.report._html import asset
 
 TEXT = 'a<b> &amp; "c" 😀 $articles\n'
 SPANS = st.lists(
@@ -52,7 +51,7 @@ def test_every_colour_has_good_contrast():
         channels = [((value / 255 + 0.055) / 1.055) ** 2.4 for value in bytes.fromhex(colour)]
         return 0.2126 * channels[0] + 0.7152 * channels[1] + 0.0722 * channels[2]
 
-    pairs = re.findall(r"--ink: #(\w+); --tint: #(\w+)", asset("marks.css"))
+    pairs = re.findall(r"--ink: #(\w+); --tint: #(\w+)", marks_style())
     assert min((luminance(tint) + 0.05) / (luminance(ink) + 0.05) for ink, tint in pairs) >= 4.5
 
 
@@ -61,7 +60,7 @@ def test_a_notebook_gets_scoped_styles_no_script_and_the_first_articles():
     assert "<script" not in markup
     assert markup.count("<article>") == 50
     assert "2 more articles" in markup
-    rules = [line for line in asset("marks.css").splitlines() if "{" in line]
+    rules = [line for line in marks_style().splitlines() if "{" in line]
     assert all(rule.startswith(".sklearn-quote") for rule in rules)
 
 
