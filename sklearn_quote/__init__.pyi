@@ -7,6 +7,7 @@ from . import tbl as tbl
 from ._core.quotation import Quotation as Quotation
 from .features._entropy_guided_features import EntropyGuidedFeatures as EntropyGuidedFeatures
 from .features._token_features import TokenFeatures as TokenFeatures
+from .features._word_list_features import WordListFeatures as WordListFeatures
 from .linear._chain_crf import ChainCRF as ChainCRF
 from .linear._structured_perceptron import StructuredPerceptron as StructuredPerceptron
 from .quotes._annotation import rank_for_annotation as rank_for_annotation
@@ -14,8 +15,12 @@ from .quotes._bundled import load_extractor as load_extractor
 from .quotes._perceptron_extractor import PerceptronQuoteExtractor as PerceptronQuoteExtractor
 from .quotes._rule_extractor import RuleQuoteExtractor as RuleQuoteExtractor
 from .quotes.etl._extractor import ETLQuoteExtractor as ETLQuoteExtractor
+from .quotes.stages._proposer import CandidateProposer as CandidateProposer
+from .quotes.stages._selector import CandidateSelector as CandidateSelector
+from .quotes.stages._speaker_resolver import SpeakerResolver as SpeakerResolver
 from .storage._model_file import load_model as load_model
 from .storage._model_file import save_model as save_model
+from .tagging._cross_validation import cross_val_predict_proba as cross_val_predict_proba
 from .tagging._dependency_parser import DependencyParser as DependencyParser
 from .tagging._self_training_tagger import SelfTrainingTagger as SelfTrainingTagger
 from .tagging._token_classifier import TokenClassifier as TokenClassifier

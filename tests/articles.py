@@ -1,5 +1,6 @@
 """Invented articles with their gold quotations."""
 
+import re
 from random import Random
 from string import Formatter
 
@@ -45,6 +46,20 @@ def articles(sizes, seed=0):
         X.append(text)
         y.append(quotations)
     return X, y
+
+
+def candidate_pairs(sizes, seed=0):
+    """Pair each article with its quotations, and with wrong ones that lack a source."""
+    X, y = articles(sizes, seed)
+    candidates = [[*own, *(Quotation(each.content, each.cue) for each in own)] for own in y]
+    return list(zip(X, candidates, strict=True)), y
+
+
+def speaker_pairs(sizes, seed=0):
+    """Pair each article with its quotations, whose speakers are their sources less any title."""
+    X, y = articles(sizes, seed)
+    names = [[re.sub("Mayor |Judge ", "", each.source_text) for each in own] for own in y]
+    return list(zip(X, y, strict=True)), names
 
 
 def _add_quotation(text, random):

@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 import sklearn_quote as sq
 from sklearn_quote.solvers import Enumeration, IntervalScheduling, MaximumBranching, Viterbi
 from tests import toy_data
-from tests.articles import articles
+from tests.articles import articles, candidate_pairs, speaker_pairs
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ SCHEDULING = Task(toy_data.intervals, lambda x: [len(x)])
 BRANCHING = Task(toy_data.arc_tables, lambda x: [0] * len(x))
 PARSING = Task(toy_data.trees, lambda x: [0] * (len(x) + 1))
 QUOTING = Task(articles, lambda text: [sq.Quotation(content=[(0, len(text) + 1)])])
+SELECTING = Task(candidate_pairs, lambda pair: QUOTING.misfit(pair[0]))
+NAMING = Task(speaker_pairs, lambda pair: [None] * (len(pair[1]) + 1))
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,12 @@ CASES = {
         sq.TokenClassifier(), TAGGING, {"estimator__C": [0.5, 2.0]}, fits_model_file=False
     ),
     "token-features": Case(sq.TokenFeatures(), TAGGING, {"window": [0, 1]}, needs_fit=False),
+    "word-lists": Case(
+        sq.WordListFeatures({"thing": ["bridge", "plan"]}),
+        TAGGING,
+        {"word_lists": [None, {"act": ["opens"]}]},
+        needs_fit=False,
+    ),
     "entropy-features": Case(sq.EntropyGuidedFeatures(), TAGGING, {"tree__max_depth": [1, 3]}),
     "most-frequent": Case(sq.MostFrequentLabel(), TAGGING, {"column": ["word", "pos"]}),
     "tbl": Case(sq.TBLTagger(), TAGGING, {"min_score": [1, 3]}),
@@ -96,6 +104,9 @@ CASES = {
     "perceptron-extractor": Case(
         sq.PerceptronQuoteExtractor(language="en"), QUOTING, {"perceptron__max_iter": [2, 5]}
     ),
+    "proposer": Case(sq.CandidateProposer(), QUOTING, {"learner__max_iter": [2, 5]}),
+    "selector": Case(sq.CandidateSelector(), SELECTING, {"features__max_size": [2, 3]}),
+    "speaker-resolver": Case(sq.SpeakerResolver(), NAMING, {"min_speakers": [1, 100]}),
     "etl-extractor": Case(sq.ETLQuoteExtractor(language="en"), QUOTING, {"etl__min_score": [2, 3]}),
     "rule-extractor": Case(
         sq.RuleQuoteExtractor(language="en"),

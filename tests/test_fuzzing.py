@@ -38,7 +38,8 @@ MODELS = [name for name, case in CASES.items() if case.fits_model_file and not c
 NODES = [
     *(None, True, -1, 0, 3, 0.5, float("nan"), "", "x", [], [[]], [None], ["x"], {}),
     *({"tuple": []}, {"objects": []}, {"keys": [], "values": []}, {"array": 0}, {"array": 1}),
-    *({"class": name, "parameters": {}} for name in ("Viterbi", "Enumeration", "ChainCRF")),
+    *({"type": name, "parameters": {}} for name in ("viterbi", "enumeration", "chain_crf")),
+    *({"same_as": 0}, {"same_as": 1}, {"set": []}),
 ]
 ARRAY_CHANGES = [
     *(np.ravel, np.transpose, np.sum, np.zeros_like, np.asfortranarray, np.flip),

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from sklearn_quote import load_model
+from sklearn_quote import load_model, save_model
+from sklearn_quote.storage._from_version_1 import TYPE_NAMES
 from sklearn_quote.storage._model_file import VERSION
+from sklearn_quote.storage._types import STORED_TYPES, stored_class, stored_name
 
 FOLDER = Path(__file__).with_name("model_files")
 
@@ -21,8 +23,27 @@ def test_each_format_version_has_files():
     }
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("*/*.model")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(FOLDER.glob("*/*.model")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
 def test_a_saved_model_predicts_as_it_did(path):
     saved = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     predicted = load_model(path).predict(saved["X"]).tolist()
     assert json.loads(json.dumps(predicted, default=asdict)) == saved["y"]
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("v1/*.model")), ids=lambda path: path.stem)
+def test_a_migrated_model_can_be_saved_again(path, tmp_path):
+    X = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))["X"]
+    save_model(load_model(path), tmp_path / "again.model")
+    assert (
+        load_model(tmp_path / "again.model").predict(X).tolist()
+        == load_model(path).predict(X).tolist()
+    )
+
+
+def test_every_stored_type_is_found_under_its_name():
+    assert {name: stored_name(stored_class(name)) for name in STORED_TYPES} == {
+        n: n for n in STORED_TYPES
+    }
+    assert set(TYPE_NAMES.values()) <= STORED_TYPES.keys()

@@ -22,7 +22,7 @@ class RaggedEstimator(BaseEstimator):
         super().__init_subclass__(**options)
 
     def _check_loaded(self) -> None:
-        """Raise a ValueError if attributes from a model file, though of the right types, misfit."""
+        """Raise a ValueError if attributes from a model file have bad values."""
 
     def _resolved(self, name: str) -> Any:
         given = getattr(self, name)

@@ -19,7 +19,7 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
     Devices, pipes and open descriptors cannot be replaced, so they are written directly.
     """
     if _is_stream(Path(path)):
-        # Appending spares what a shell's ">>" has already put behind /dev/stdout.
+        # Appending keeps what a shell's ">>" has already put behind /dev/stdout.
         with open(path, "ab") as stream:
             yield stream
         return

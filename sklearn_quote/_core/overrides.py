@@ -27,6 +27,14 @@ def override(part: Any, name: str, reason: str, **values: Any) -> Any:
     return overridden
 
 
+def seeded(part: Any, seed: int) -> Any:
+    """Give an estimator `seed` as its `random_state`, unless it has none or the user set that."""
+    parameter = inspect.signature(type(part).__init__).parameters.get("random_state")
+    if parameter is not None and same_settings(part.random_state, parameter.default):
+        part.set_params(random_state=seed)
+    return part
+
+
 def same_settings(a: Any, b: Any) -> bool:
     """Tell whether two values of a parameter are equal, as a value and its clone are.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any
 
-from sklearn_quote._core.samples import as_samples, check_same_length
+from sklearn_quote._core.samples import Array, as_samples, check_same_length, check_weights
 
 Spans = tuple[tuple[int, int], ...]
 ROLES = ("content", "cue", "source")
@@ -109,3 +109,16 @@ def check_quotations(texts: list[str], y: Any) -> list[list[Quotation]]:
         except ValueError as error:
             raise ValueError(f"sample {number}: {error}") from None
     return [list(quotations) for quotations in samples]
+
+
+def weighted_articles(
+    X: Any, y: Any, sample_weight: Any
+) -> tuple[list[str], list[list[Quotation]], Array]:
+    """Check a corpus, leave out the articles that weigh 0, and give the rest a mean weight of 1."""
+    texts = check_articles(X)
+    quotations, weights = check_quotations(texts, y), check_weights(sample_weight, len(texts))
+    kept = weights.nonzero()[0]
+    weights = weights[kept] / weights.max(initial=0)  # so that equal weights become exactly 1
+    if len(kept):
+        weights /= weights.mean()
+    return [texts[number] for number in kept], [quotations[number] for number in kept], weights

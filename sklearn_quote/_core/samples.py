@@ -12,17 +12,19 @@ Array = NDArray[Any]
 
 def as_samples(values: Any, name: str) -> list[Any]:
     """List the samples of `values`, refusing what iterates over something other than samples."""
+    if not isinstance(values, Iterable) and callable(getattr(values, "items", None)):
+        values = values.items()  # pycrfsuite.ItemSequence
     is_frame = hasattr(values, "columns") and hasattr(values, "iloc")
     if is_frame or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise ValueError(f"{name} must be a list, not {type(values).__name__}")
     return list(values)
 
 
-def check_same_length(X: Sized, y: Sized) -> None:
+def check_same_length(X: Sized, y: Sized, names: tuple[str, str] = ("X", "y")) -> None:
     """Raise a ValueError that names the first sample which only one side has."""
     if len(X) != len(y):
         raise ValueError(
-            f"X has {len(X)} samples and y has {len(y)}: "
+            f"{names[0]} has {len(X)} samples and {names[1]} has {len(y)}: "
             f"sample {min(len(X), len(y))} has no counterpart"
         )
 
@@ -54,6 +56,29 @@ def check_weights(sample_weight: Any, n_samples: int) -> Array:
     if len(bad):
         raise ValueError(f"sample {bad[0]}: its weight {weights[bad[0]]} is not a number from 0 up")
     return weights
+
+
+def refuse_rows(faulty: Array, offsets: Array, reason: str) -> None:
+    """Raise a ValueError that names the sample and part of the first faulty row, if any."""
+    if faulty.any():
+        row = int(np.argmax(faulty))
+        sample = np.searchsorted(offsets, row, side="right") - 1
+        raise ValueError(f"sample {sample}: part {row - offsets[sample]} {reason}")
+
+
+def check_labels(y: Iterable[Iterable[Any]]) -> None:
+    """Raise a ValueError that names the first sample with a missing label."""
+    for number, labels in enumerate(y):
+        for place, label in enumerate(labels):
+            if is_missing(label):
+                raise ValueError(f"sample {number}: the label of token {place} is {label!r}")
+
+
+def is_missing(label: Any) -> bool:
+    """Tell None, NaN and pandas' NA, of which the last two do not equal themselves."""
+    if isinstance(label, str) or not isinstance(label, Hashable):
+        return False
+    return label is None or str(label == label) != "True"
 
 
 def ragged(samples: Iterable[Any]) -> Array:

@@ -47,19 +47,30 @@ class Extraction:
 
     def predict(self, texts: list[str]) -> list[list[Quotation]]:
         """Find the quotations of one batch."""
-        positions = defaultdict(list)
-        for position, text in enumerate(texts):
-            positions[self.language or recognise_language(text)].append(position)
-        found: dict[int, list[Quotation]] = {}
-        for language, group in positions.items():
-            predicted = self._extractor_for(language).predict([texts[at] for at in group])
-            found.update(zip(group, predicted, strict=True))
-        return [found[position] for position in range(len(texts))]
+        return self._by_language("predict", texts)
+
+    def has_candidates(self) -> bool:
+        return all(hasattr(extractor, "candidates") for extractor in self._extractors.values())
+
+    def candidates(self, texts: list[str]) -> list[list[Quotation]]:
+        """List what the models choose from, in one batch."""
+        return self._by_language("candidates", texts)
 
     def run(self, articles: Iterable[Article]) -> Iterator[Result]:
         """Stream each article with its quotations, in the order given."""
         for batch in batches(articles):
             yield from zip(batch, self.predict([article.text for article in batch]), strict=True)
+
+    def _by_language(self, method: str, texts: list[str]) -> list[list[Quotation]]:
+        """Call a method of each language's extractor on its own texts."""
+        positions = defaultdict(list)
+        for position, text in enumerate(texts):
+            positions[self.language or recognise_language(text)].append(position)
+        found: dict[int, list[Quotation]] = {}
+        for language, group in positions.items():
+            results = getattr(self._extractor_for(language), method)([texts[at] for at in group])
+            found.update(zip(group, results, strict=True))
+        return [found[position] for position in range(len(texts))]
 
     def _extractor_for(self, language: str) -> Any:
         if language not in self._extractors:

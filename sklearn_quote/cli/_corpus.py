@@ -1,20 +1,10 @@
 """The labelled corpus that train and evaluate take."""
 
 import os
-from typing import Annotated
-
-import typer
 
 from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.datasets import read_brat, read_jsonl
 from sklearn_quote.datasets._lines import name_of
-
-CorpusArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="CORPUS", help="Articles with their quotations: a JSON Lines file or a brat folder."
-    ),
-]
 
 
 def read_corpus(corpus: str) -> tuple[list[str], list[list[Quotation]]]:

@@ -7,8 +7,8 @@ import typer
 from rich.console import Console
 
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.batch._extraction import Extraction
-from sklearn_quote.cli._corpus import CorpusArgument, read_corpus
+from sklearn_quote.batch._extraction import Extraction, batches
+from sklearn_quote.cli._corpus import read_corpus
 from sklearn_quote.cli._options import LanguageOption, ModelOption
 from sklearn_quote.cli._streams import open_results
 from sklearn_quote.datasets.articles._articles import Article
@@ -17,6 +17,13 @@ from sklearn_quote.metrics import calibration_error, quotation_scores, speaker_a
 from sklearn_quote.metrics._details import speaker_verdicts
 from sklearn_quote.report._terminal import score_table
 from sklearn_quote.report._topic_and_error_tables import mistake_table
+
+CorpusArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="CORPUS", help="Articles with their quotations: a JSON Lines file or a brat folder."
+    ),
+]
 
 
 def evaluate(
@@ -30,13 +37,14 @@ def evaluate(
 ) -> None:
     """Score a model against labelled quotations: precision, recall and F1, in percent."""
     X, y = read_corpus(corpus)
-    results = Extraction(language, model).run(Article(*sample) for sample in enumerate(X))
+    extraction = Extraction(language, model)
+    results = extraction.run(Article(*sample) for sample in enumerate(X))
     predicted = [quotations for _, quotations in results]
-    errors = quotation_errors(X, y, predicted)
+    errors, recall = quotation_errors(X, y, predicted), _candidate_recall(extraction, X, y)
     with open_results(None) as stream:
         console = Console(file=stream)
         console.print(score_table(quotation_scores(X, y, predicted)))
-        for line in _details(X, y, predicted):
+        for line in [*recall, *_details(X, y, predicted)]:
             print(line, file=stream)
         counts = ", ".join(f"{len(mistakes)} {kind}" for kind, mistakes in errors.items())
         print(f"Errors: {counts}", file=stream)
@@ -44,6 +52,19 @@ def evaluate(
             for mistake in mistakes[:n_errors]:
                 console.line()
                 console.print(mistake_table(kind, mistake))
+
+
+def _candidate_recall(extraction: Extraction, X: list[str], y: list[list[Quotation]]) -> list[str]:
+    """Say how many quotations were among the candidates, if the model has candidates."""
+    if not extraction.has_candidates():
+        return []
+    found = total = 0.0
+    # A batch at a time, since candidates far outnumber quotations.
+    for batch in batches(Article(*sample) for sample in enumerate(X)):
+        texts, gold = [article.text for article in batch], [y[article.id] for article in batch]
+        scores = quotation_scores(texts, gold, extraction.candidates(texts))["whole"]
+        found, total = found + scores.recall * scores.support, total + scores.support
+    return [f"Candidate recall: {100 * found / max(total, 1):.1f} (of {total:.0f})"]
 
 
 def _details(

@@ -2,18 +2,27 @@
 
 import re
 import sys
-from collections import Counter
+import warnings
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from sklearn_quote._core.messages import tell
-from sklearn_quote.cli._corpus import CorpusArgument, read_corpus
+from sklearn_quote.cli._corpus import read_corpus
 from sklearn_quote.cli._streams import check_output
-from sklearn_quote.datasets._lines import bad_line, read_lines
-from sklearn_quote.text import recognise_language
+from sklearn_quote.datasets._lines import bad_line, name_of, read_lines
+from sklearn_quote.quotes._bundled import load_extractor
+from sklearn_quote.text import commonest_language, known_languages, load_language
+
+CorporaArgument = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="CORPUS...",
+        help="Articles with their quotations: JSON Lines files or brat folders.",
+    ),
+]
 
 
 class Learner(StrEnum):
@@ -22,13 +31,13 @@ class Learner(StrEnum):
 
 
 def train(
-    corpus: CorpusArgument,
+    corpora: CorporaArgument,
     output: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the model.")],
     language: Annotated[
         str | None,
         typer.Option(
             metavar="CODE",
-            help="The corpus's language: any code. Without it, en or pt is recognised.",
+            help="The corpora's language: any code. Without it, en or pt is recognised.",
         ),
     ] = None,
     learner: Annotated[
@@ -38,32 +47,72 @@ def train(
         Path | None,
         typer.Option(metavar="FILE", help="Words that report speech, such as said, one a line."),
     ] = None,
+    start_from: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="en|pt|FILE",
+            help="Adapt this bundled or saved model, and do not start from nothing.",
+        ),
+    ] = None,
 ) -> None:
-    """Train a model on articles whose quotations are labelled."""
+    """Train a model on articles whose quotations are labelled, or adapt one to them."""
     # Imported here, so that other commands can start without scikit-learn.
-    from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
-    from sklearn_quote.quotes.etl._extractor import ETLQuoteExtractor
     from sklearn_quote.storage._model_file import save_model
 
-    check_output(output, [corpus, speech_verbs])
+    if start_from is not None and learner is not Learner.PERCEPTRON:
+        raise typer.BadParameter("only the perceptron can adapt a model", param_hint="'--from'")
+    check_output(output, [*corpora, speech_verbs, start_from])
     verbs = _read_speech_verbs(speech_verbs) if speech_verbs else None
-    X, y = read_corpus(corpus)
-    language = language.lower() if language else _commonest_language(X)
-    tell(f"Training for language {language}; articles: {len(X)}, quotations: {sum(map(len, y))}.")
-    extractors = {
-        Learner.PERCEPTRON: PerceptronQuoteExtractor,
-        Learner.ETL: ETLQuoteExtractor,
-    }
-    extractor = extractors[learner](
-        language=language, speech_verbs=verbs, random_state=0, verbose=sys.stderr.isatty()
-    )
-    save_model(extractor.fit(X, y), output)
+    language = language.lower() if language else None
+    earlier = None if start_from is None else _adaptable_model(start_from, language, verbs)
+
+    samples = [read_corpus(corpus) for corpus in corpora]
+    X = [text for texts, _ in samples for text in texts]
+    y = [quotations for _, labels in samples for quotations in labels]
+    if language is None:
+        language = earlier.language if earlier else commonest_language(X)
+        for corpus, (texts, _) in zip(corpora, samples, strict=True):
+            _warn_of_other_language(corpus, texts, language)
+    counts = f"articles: {len(X)}, quotations: {sum(map(len, y))}"
+    if earlier:
+        tell(f"Adapting {start_from} for language {language}; {counts}.")
+        extractor = earlier.set_params(verbose=sys.stderr.isatty()).partial_fit(X, y)
+    else:
+        tell(f"Training for language {language}; {counts}.")
+        extractor = _new_extractor(learner, language, verbs).fit(X, y)
+    save_model(extractor, output)
     tell(f"Saved the model as {output}")
 
 
-def _commonest_language(texts: list[str]) -> str:
-    [(language, _)] = Counter(map(recognise_language, texts)).most_common(1)
-    return language
+def _new_extractor(learner: Learner, language: str, verbs: list[str] | None) -> Any:
+    from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
+    from sklearn_quote.quotes.etl._extractor import ETLQuoteExtractor
+
+    extractor = ETLQuoteExtractor if learner is Learner.ETL else PerceptronQuoteExtractor
+    return extractor(language, speech_verbs=verbs, random_state=0, verbose=sys.stderr.isatty())
+
+
+def _adaptable_model(name: str, language: str | None, verbs: list[str] | None) -> Any:
+    extractor = load_extractor(name)
+    if not hasattr(extractor, "partial_fit"):
+        raise ValueError(
+            f"{name}: only a perceptron model can be adapted, and this is an extractor of rules; "
+            "train anew on all the corpora, without --from"
+        )
+    if language and load_language(language).code != load_language(extractor.language).code:
+        raise ValueError(f"{name} is a model for {extractor.language}, not for {language}")
+    if verbs:
+        extractor.set_params(speech_verbs=[*(extractor.speech_verbs or ()), *verbs])
+    return extractor
+
+
+def _warn_of_other_language(corpus: str, texts: list[str], language: str) -> None:
+    if language in known_languages() and (found := commonest_language(texts)) != language:
+        warnings.warn(
+            f"{name_of(corpus)} seems to be in {found}, and the model is for {language}",
+            stacklevel=2,
+        )
 
 
 def _read_speech_verbs(path: Path) -> list[str]:

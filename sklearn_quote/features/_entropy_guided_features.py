@@ -3,15 +3,16 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import TransformerMixin
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._core.base import RaggedEstimator
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.samples import Array, as_samples
-from sklearn_quote._core.table import Column, Table
+from sklearn_quote._core.table import Column, Table, Template
+from sklearn_quote._core.table.hashing import build_slots, factorize, find
+from sklearn_quote._core.table.keys import usual_keys, warn_of_missing_keys
+from sklearn_quote._core.transformer import RaggedTransformer
 from sklearn_quote.features._induction import best_templates, entropy_tree, induce_paths
 from sklearn_quote.solvers import Solver, Viterbi
 from sklearn_quote.solvers._problems import Problems
@@ -20,7 +21,7 @@ MAX_COLUMNS = 300
 BINS = 8
 
 
-class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=None):
+class EntropyGuidedFeatures(RaggedTransformer):
     """Add conjunctions of the given features, chosen by a decision tree.
 
     The tree learns each part's label, or whether it is chosen. Each of its splits gives one
@@ -37,6 +38,9 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
         The most features in a template.
     max_templates : int, default=50
         Keep this many templates, those whose splits gain the most information.
+    min_count : int, default=3
+        Leave out the values of a conjunction that occur fewer times than this in `fit`. A learner
+        would only learn those by heart. With 1, all are kept, and new ones too.
     max_rows : int, default=100_000
         Grow the tree on a random sample of at most this many parts.
     random_state : int, RandomState or None, default=0
@@ -59,6 +63,9 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
     _defaults: ClassVar = {"solver": Viterbi, "tree": entropy_tree}
     bins_: dict[str, Array]
     templates_: list[tuple[str, ...]]
+    usual_keys_: tuple[str, ...] = ()
+    # For each conjunction, the hashes of the values that are kept. None keeps all.
+    frequent_: dict[Template, Array] | None = None
 
     def __init__(
         self,
@@ -67,6 +74,7 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
         tree: DecisionTreeClassifier | None = None,
         max_size: int = 4,
         max_templates: int = 50,
+        min_count: int = 3,
         max_rows: int = 100_000,
         random_state: Any = 0,
     ) -> None:
@@ -74,6 +82,7 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
         self.tree = tree
         self.max_size = max_size
         self.max_templates = max_templates
+        self.min_count = min_count
         self.max_rows = max_rows
         self.random_state = random_state
 
@@ -81,6 +90,7 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
         """Grow the tree and keep its templates."""
         check_number(self, "max_size", 1, whole=True)
         check_number(self, "max_templates", 0, whole=True)
+        check_number(self, "min_count", 1, whole=True)
         check_number(self, "max_rows", 1, whole=True)
         problems, y = Problems.of(self._resolved("solver"), X), as_samples(y, "y")
         targets = problems.gold(y, problems.solver._classes(y))
@@ -95,25 +105,61 @@ class EntropyGuidedFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_
         paths = induce_paths(columns, targets[rows], tree, self.max_size, random)
         best = best_templates(paths, self.max_templates)
         self.templates_ = [tuple(sorted(template, key=names.index)) for template in best]
+        self.keys_in_ = problems.table.feature_keys()
+        self.usual_keys_ = tuple(key for key in usual_keys(table) if any(key in t for t in best))
+        self.frequent_ = self._frequent_values(problems.table) if self.min_count > 1 else None
         return self
 
-    def transform(self, X: Any) -> Table:
+    def fit_transform(self, X: Any, y: Any) -> Any:
+        """Fit and transform, reading the samples once."""
+        table = Problems.of(self._resolved("solver"), X).table
+        return self.fit(table, y).transform(table)
+
+    def transform(self, X: Any) -> Any:
         """Return the samples' parts with a feature more for each template."""
         check_is_fitted(self)
         table = Problems.of(self._resolved("solver"), X).table
+        warn_of_missing_keys(table, [key for key in self.usual_keys_ if key not in table.columns])
+        table = self._conjoin(table)
+        absent = {
+            template: find(build_slots(kept, len(kept)), table.keys(template)) < 0
+            for template, kept in (self.frequent_ or {}).items()
+        }
+        return self._as_output(table.extend({}, [], absent))
+
+    def _added_templates(self) -> list[Template]:
         # A key alone is a feature already, unless it is binned.
-        templates = [each for each in self.templates_ if len(each) > 1 or each[0] in self.bins_]
-        names = dict.fromkeys(name for template in templates for name in template)
-        shown = {name: f"{name}:bin" if name in self.bins_ else name for name in names}
-        return table.extend(
-            {shown[name]: self._column(table, name) for name in names},
-            [tuple(shown[name] for name in template) for template in templates],
-        )
+        templates = (each for each in self.templates_ if len(each) > 1 or each[0] in self.bins_)
+        return [tuple(map(self._shown, template)) for template in templates]
+
+    def _added_keys(self) -> list[str]:
+        check_is_fitted(self)
+        return list(map("|".join, self._added_templates()))
+
+    def _shown(self, name: str) -> str:
+        return f"{name}:bin" if name in self.bins_ else name
+
+    def _conjoin(self, table: Table) -> Table:
+        names = dict.fromkeys(name for template in self.templates_ for name in template)
+        columns = {self._shown(name): self._column(table, name) for name in names}
+        return table.extend(columns, self._added_templates())
+
+    def _frequent_values(self, given: Table) -> dict[Template, Array]:
+        table, frequent = self._conjoin(given), {}
+        for template in self._added_templates():
+            if template not in given.templates:
+                keys = table.keys(template)
+                codes, first = factorize(keys)
+                frequent[template] = keys[first[np.bincount(codes) >= self.min_count]]
+        return frequent
 
     def _check_loaded(self) -> None:
         are_edges = (edges.ndim == 1 and edges.dtype.kind == "f" for edges in self.bins_.values())
         if not all(self.templates_) or not all(are_edges):
             raise ValueError("it has an empty template, or bins that are not numbers")
+        for template, kept in (self.frequent_ or {}).items():
+            if template not in self._added_templates() or (kept.ndim, kept.dtype) != (1, np.uint64):
+                raise ValueError("its frequent values are not hashes of its templates' values")
 
     def _column(self, table: Table, name: str) -> Column:
         if name not in self.bins_:

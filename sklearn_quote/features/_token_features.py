@@ -4,16 +4,15 @@ from itertools import groupby, product
 from operator import itemgetter
 from typing import Any, Self
 
-from sklearn.base import TransformerMixin
+from sklearn.exceptions import NotFittedError
 
-from sklearn_quote._core.base import RaggedEstimator
 from sklearn_quote._core.parameters import check_number
-from sklearn_quote._core.samples import as_samples
+from sklearn_quote._core.samples import as_samples, refuse_rows
 from sklearn_quote._core.table import Table, Template
-from sklearn_quote.solvers._solver import refuse_rows
+from sklearn_quote._core.transformer import RaggedTransformer
 
 
-class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=None):
+class TokenFeatures(RaggedTransformer):
     """Add the word in lower case, its shape, its affixes and its neighbours to each token.
 
     A sample is a list of token dicts, a list of words, or a DataFrame with a row a token.
@@ -67,37 +66,47 @@ class TokenFeatures(TransformerMixin, RaggedEstimator, auto_wrap_output_keys=Non
     def fit(self, X: Any, y: Any = None) -> Self:
         """Note which columns get a window, so that a later batch may lack a sparse one."""
         self._check_parameters()
-        self.columns_ = self._other_names(Table.of(X))
+        table = Table.of(X)
+        self.columns_, self.keys_in_ = self._other_names(table), table.feature_keys()
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Table:
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Fit and transform, reading the samples once."""
         table = Table.of(X)
         return self.fit(table).transform(table)
 
-    def transform(self, X: Any) -> Table:
+    def transform(self, X: Any) -> Any:
         """Return the samples with the new features."""
+        return self._as_output(self._extend(Table.of(X)))
+
+    def _added_keys(self) -> list[str]:
+        if not hasattr(self, "columns_"):
+            raise NotFittedError("TokenFeatures knows its keys only after fit")
+        return list(map("|".join, self._extend(Table.of([])).templates))
+
+    def _extend(self, table: Table) -> Table:
         self._check_parameters()
-        table = Table.of(X)
         word = table.column(self.word)
         refuse_rows(word.codes < 0, table.offsets, f"has no {self.word!r}")
         names = self.columns_ if hasattr(self, "columns_") else self._other_names(table)
         lower, others = word.map(str.lower), {name: table.column(name) for name in names}
-        made = {"lower": lower, "shape": word.map(shape_of)}
+        added = {"lower": lower, "shape": word.map(shape_of)}
         for length in range(1, self.affixes + 1):
-            made[f"prefix{length}"] = lower.map(itemgetter(slice(length)))
-            made[f"suffix{length}"] = lower.map(itemgetter(slice(-length, None)))
+            added[f"prefix{length}"] = lower.map(itemgetter(slice(length)))
+            added[f"suffix{length}"] = lower.map(itemgetter(slice(-length, None)))
 
-        seen = {"lower": lower, "shape": made["shape"], **others}
+        windowed = {"lower": lower, "shape": added["shape"], **others}
         ending = f"suffix{min(self.affixes, 3)}"
         for offset in range(-self.window, self.window + 1):
             if offset:
                 rows = table.neighbours(offset)
-                made |= {_at(name, offset): column.at(rows) for name, column in seen.items()}
+                added |= {_at(name, offset): column.at(rows) for name, column in windowed.items()}
                 if abs(offset) == 1 and self.affixes:
-                    made[_at(ending, offset)] = made[ending].at(rows)
-        templates = [(name,) for name in made] + (self._ngrams(list(others)) if self.ngrams else [])
-        return table.extend(made | others, templates)
+                    added[_at(ending, offset)] = added[ending].at(rows)
+        templates = [(name,) for name in added] + (
+            self._ngrams(list(others)) if self.ngrams else []
+        )
+        return table.extend(added | others, templates)
 
     def _check_parameters(self) -> None:
         check_number(self, "window", 0, whole=True)

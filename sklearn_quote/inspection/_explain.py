@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from sklearn_quote._core.table import Table
 from sklearn_quote.inspection._explain_quotation import by_strength, explain_quotation, row_weights
 from sklearn_quote.inspection._top_features import Weighted, centred
+from sklearn_quote.tagging._token_classifier import TokenClassifier
 
 
 def explain(estimator: Any, sample: Any, index: int, n: int = 10) -> dict[str, Weighted]:
@@ -61,13 +62,13 @@ def explain(estimator: Any, sample: Any, index: int, n: int = 10) -> dict[str, W
         rules = [str(rule) for each in fired for rule in each]
         shares = {rule: rules.count(rule) / len(model.estimators_) for rule in rules}
         return {label: by_strength(shares)[:n]}
-    if hasattr(model, "get_feature_names_out"):
+    if isinstance(model, TokenClassifier):
         return {label: _by_leaving_out(model, table, index, label)[:n]}
     raise ValueError(f"{type(model).__name__} has no features or rules to explain a label by")
 
 
 def _wraps_a_tagger(model: Any) -> bool:
-    return hasattr(model, "estimator_") and not hasattr(model, "get_feature_names_out")
+    return hasattr(model, "estimator_") and not isinstance(model, TokenClassifier)
 
 
 def _checked(index: int, count: int, noun: str) -> int:

@@ -1,4 +1,4 @@
-"""Why an extractor chose a quotation, and its author."""
+"""Why an extractor chose a quotation, and its source."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,28 +9,39 @@ from sklearn_quote._core.quotation import Quotation
 from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table import Table
 from sklearn_quote.inspection._top_features import Weighted
+from sklearn_quote.linear._dense import dense_matrix
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._attributions import Attribution, gold_attributions, word_indices
+from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.etl._cue_rules import CueRules
+from sklearn_quote.quotes.etl._extractor import ETLQuoteExtractor
 from sklearn_quote.quotes.etl._stages import CueStage, WindowStages
+from sklearn_quote.quotes.stages._calling import propose
+from sklearn_quote.quotes.stages._selector import CandidateSelector
 
 
 def explain_quotation(extractor: Any, text: str, quotation: Quotation) -> dict[str, Weighted]:
     words = extractor._words([text])
     [attribution] = gold_attributions(words, [[quotation]])
-    if hasattr(extractor, "chooser_"):
+    if isinstance(extractor, PerceptronQuoteExtractor):
         return _by_features(extractor, words, attribution)
-    if hasattr(extractor, "stages_"):
+    if isinstance(extractor, ETLQuoteExtractor):
         return _by_rules(extractor.stages_, words, attribution)
     raise ValueError(f"{type(extractor).__name__} learns no features or rules to explain")
 
 
 def row_weights(model: LinearModel, table: Table, row: int) -> dict[str, Array]:
     """Name the features of one row, each with what it adds to the score of each class."""
-    _, features, values = model.features.rows(table.take_rows(np.array([row]), np.array([0, 1])))
+    table = table.take_rows(np.array([row]), np.array([0, 1]))
+    _, features, values = model.features.rows(table)
+    pairs = list(zip(features, values if len(values) else np.ones(len(features)), strict=True))
+    if model.features.scalers:
+        dense = model.features.dense_rows(table)
+        [vector] = dense_matrix(dense)
+        pairs += [pair for pair in zip(dense.features, vector, strict=True) if pair[0] >= 0]
     names, weights = model.features.names(), dict[str, Array]()
-    for feature, value in zip(features, values if len(values) else 0 * features + 1, strict=True):
+    for feature, value in pairs:
         weights[names[feature]] = weights.get(names[feature], 0) + value * model.weights[feature]
     return weights
 
@@ -41,21 +52,25 @@ def by_strength(weights: Mapping[str, Any]) -> Weighted:
 
 
 def _by_features(extractor: Any, words: Words, attribution: Attribution) -> dict[str, Weighted]:
-    """The author's weights are set against those of the best other author of the same content."""
-    candidates, model = extractor._candidates(words), extractor.chooser_.model
-    table, attributions = extractor.chooser_.table(words, candidates), candidates.attributions()
+    """The source's weights are set against those of the best other source of the same content."""
+    selector = extractor.stages_["selector"]
+    if not isinstance(selector, CandidateSelector) or selector.model_ is None:
+        raise ValueError(f"a {type(selector).__name__} as the selector has no weights to explain")
+    candidates = propose(extractor.stages_["proposer"], extractor.preprocessor_, words)
+    model, table = selector.model_, selector._table(words, candidates)
+    attributions = candidates.attributions()
     best_first = np.argsort(-model.scores(table)[:, 0], kind="stable").tolist()
     alike = [row for row in best_first if attributions[row].content == attribution.content]
     own = next(row for row in alike if attributions[row].source == attribution.source)
     rival = next((row for row in alike if attributions[row].source != attribution.source), None)
     weights = {name: weight[0] for name, weight in row_weights(model, table, own).items()}
-    if rival is None:  # no other author was proposed
-        author = {k: v for k, v in weights.items() if "source" in k or "direction" in k}
+    if rival is None:  # no other source was proposed
+        source = {k: v for k, v in weights.items() if "source" in k or "direction" in k}
     else:
-        author = dict(weights)
+        source = dict(weights)
         for name, weight in row_weights(model, table, rival).items():
-            author[name] = author.get(name, 0) - weight[0]
-    return {"quotation": by_strength(weights), "author": by_strength(author)}
+            source[name] = source.get(name, 0) - weight[0]
+    return {"quotation": by_strength(weights), "author": by_strength(source)}
 
 
 def _by_rules(

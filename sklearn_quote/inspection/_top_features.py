@@ -10,6 +10,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from sklearn_quote._core.samples import Array
 from sklearn_quote.linear._model import LinearModel
+from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
+from sklearn_quote.quotes.stages._selector import CandidateSelector
+from sklearn_quote.quotes.stages._stage import Stage
+from sklearn_quote.tagging._token_classifier import TokenClassifier
 
 Weighted = list[tuple[str, float]]
 
@@ -27,7 +31,8 @@ def top_features(estimator: Any, n: int = 10) -> dict[Any, Weighted]:
     ========================  ==========================================================
 
     A Pipeline is read at its last step. The parser's one label is "arc", the perceptron
-    extractor's is "quotation", and the ETL extractor's are such as "cues: cue".
+    extractor's is "quotation", and the ETL extractor's are such as "cues: cue". Each of an
+    extractor's `stages_` can be shown too.
 
     Examples
     --------
@@ -40,17 +45,19 @@ def top_features(estimator: Any, n: int = 10) -> dict[Any, Weighted]:
         raise ValueError(f"n must be a whole number from 1 up, not {n!r}")
     model = estimator[-1] if isinstance(estimator, Pipeline) else estimator
     check_is_fitted(model)
-    if hasattr(model, "get_feature_names_out"):
+    if isinstance(model, TokenClassifier):
         return _strongest(*_of_classifier(model), model.classes_, n)
     if hasattr(model, "estimator_"):
         return top_features(model.estimator_, n)
+    if isinstance(model, PerceptronQuoteExtractor):
+        return top_features(model.stages_["selector"], n)
+    if isinstance(model, Stage):
+        return _of_stage(model, n)
     if hasattr(model, "stages_"):
         stages = ((name, top_features(stage, n)) for name, stage in model.stages_.items())
         return {f"{name}: {label}": top for name, tops in stages for label, top in tops.items()}
     if hasattr(model, "rules_") or hasattr(model, "estimators_"):
         return _of_rules(getattr(model, "estimators_", [model]), model.classes_, n)
-    if getattr(model, "chooser_", None):
-        return _of_linear(model.chooser_.model, ["quotation"], n)
     if hasattr(model, "labeller_"):
         return _of_linear(model.model_.fine, ["arc"], n)
     if hasattr(model, "model_"):
@@ -73,6 +80,18 @@ def _strongest(names: Any, weights: Array, labels: Any, n: int) -> dict[Any, Wei
 
 def _of_linear(model: LinearModel, labels: Any, n: int) -> dict[Any, Weighted]:
     return _strongest(model.features.names(), centred(model.weights), labels, n)
+
+
+def _of_stage(stage: Any, n: int) -> dict[Any, Weighted]:
+    if getattr(stage, "model_", None):
+        label = "quotation" if isinstance(stage, CandidateSelector) else "speaker"
+        return _of_linear(stage.model_, [label], n)
+    if not getattr(stage, "models_", None):
+        raise ValueError(f"this {type(stage).__name__} has learned no weights to show")
+    tops = _of_linear(stage.models_.cues, ["cue"], n)
+    for name, tagger in (("content", stage.models_.contents), ("source", stage.models_.sources)):
+        tops |= _of_linear(tagger, [f"{name}: {label}" for label in tagger.classes], n)
+    return tops
 
 
 def _of_rules(taggers: list[Any], labels: Array, n: int) -> dict[Any, Weighted]:

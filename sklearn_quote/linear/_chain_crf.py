@@ -1,11 +1,13 @@
 """The linear-chain conditional random field."""
 
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 from joblib import effective_n_jobs
+from sklearn.exceptions import ConvergenceWarning
 
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.progress import progress
@@ -13,11 +15,12 @@ from sklearn_quote._core.samples import Array, ragged, split
 from sklearn_quote.linear._crf_kernels import forward_backward, potentials_of
 from sklearn_quote.linear._crf_objective import Objective
 from sklearn_quote.linear._learner import Examples, LinearLearner
-from sklearn_quote.linear._owlqn import descend
+from sklearn_quote.linear._owlqn import minimize
 from sklearn_quote.solvers import Viterbi
 
 PERIOD = 5  # how many steps back the objective is compared with
 CURVATURE_POWER = 0.7
+MAX_GAIN_LEFT = 0.002  # a share of the objective
 
 
 class ChainCRF(LinearLearner):
@@ -33,7 +36,8 @@ class ChainCRF(LinearLearner):
     c2 : float, default=0.3
         The L2 penalty.
     max_iter : int, default=100
-        The most steps of the optimizer.
+        The most steps of the optimizer. Stopping there, or stalling short of the optimum, gives a
+        `ConvergenceWarning`.
     tol : float, default=0.002
         Stop once five steps together lower the objective by less than this share.
     min_count : int, default=1
@@ -98,15 +102,16 @@ class ChainCRF(LinearLearner):
         with ThreadPoolExecutor(n_threads) as pool:
             run = pool.map if n_threads > 1 else map
             objective = Objective(examples, self.min_count, self.all_possible_states, run)
-            # A weight bends the loss more the more often its feature occurs.
-            curvature = (0.1 * objective.mass) ** CURVATURE_POWER + 2 * self.c2 + 0.1
-            steps = islice(descend(objective, curvature, self.c1, self.c2), self.max_iter + 1)
+            # The more often a feature occurs, the more the loss curves along its weight.
+            curvature = (0.1 * objective.squared_values) ** CURVATURE_POWER + 2 * self.c2 + 0.1
+            steps = islice(minimize(objective, curvature, self.c1, self.c2), self.max_iter + 1)
             for step in progress(steps, "Training", self.verbose, self.max_iter + 1):
-                parameters, total = step
+                parameters, total, slope = step
                 curve.append(total)
-                if len(curve) > PERIOD and curve[-1 - PERIOD] - total <= self.tol * total:
+                if self._has_levelled_off(curve):
                     break
         del steps
+        self._warn_unless_converged(curve, slope, objective.squared_values)
         objective.release()
         self.model_ = objective.model(parameters)
         self.loss_curve_, self.n_iter_ = curve, len(curve) - 1
@@ -128,6 +133,22 @@ class ChainCRF(LinearLearner):
         samples = self.predict_proba(X)
         labels = self.classes_.tolist()
         return ragged([dict(zip(labels, row, strict=True)) for row in s.tolist()] for s in samples)
+
+    def _has_levelled_off(self, curve: list[float]) -> bool:
+        return len(curve) > PERIOD and curve[-1 - PERIOD] - curve[-1] <= self.tol * curve[-1]
+
+    def _warn_unless_converged(self, curve: list[float], slope: Array, squares: Array) -> None:
+        # The squared values stand in for the curvature, so this is what moving one weight gains.
+        gains = np.square(slope, dtype=float) / (squares + 2 * self.c2 + 1)
+        is_steep = gains.max() > max(self.tol, MAX_GAIN_LEFT) * max(curve[-1], 1)
+        if len(curve) > self.max_iter and not self._has_levelled_off(curve):
+            problem = f"had not converged at max_iter={self.max_iter}: raise that, or"
+        elif is_steep or not np.isfinite(squares).all():
+            problem = f"stalled after {len(curve) - 1} steps, far from the optimum:"
+        else:
+            return
+        message = f"the CRF {problem} scale numeric features to about 1"
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
 
     def _solver(self) -> Viterbi:
         return Viterbi(self.allowed)

@@ -5,6 +5,7 @@ import numpy as np
 from sklearn_quote._core.compiling import jit
 from sklearn_quote._core.lanes import LANES, add, load, multiply, spread, store
 from sklearn_quote._core.samples import Array
+from sklearn_quote.linear._dense import DenseRows, add_dense_scores
 from sklearn_quote.linear._rows import Rows, score_rows
 
 # A potential is at least this far above 0, as a logarithm, so that no position's sum underflows.
@@ -20,7 +21,7 @@ def potentials_of(transitions: Array) -> tuple[Array, Array, float]:
 
 
 @jit(inline="always")
-def _times(
+def _multiply_row(
     vectors: Array, row: int, matrix: Array, n_labels: int, out: Array, out_row: int
 ) -> None:
     """Set a row of `out` to a row of `vectors` times `matrix`."""
@@ -34,12 +35,12 @@ def _times(
 
 @jit
 def forward_backward(
-    scores: Array, onward: Array, backward: Array, shift: float, weight: float, pairs: Array
+    scores: Array, forward: Array, backward: Array, shift: float, weight: float, pairs: Array
 ) -> float:
     """Replace `scores` by each label's marginal probability, and return the log partition.
 
     Adds `weight` times the expected count of each transition, short of its own potential as a
-    factor, to `pairs`, which is shaped like `onward`. Each position is rescaled to sum to 1.
+    factor, to `pairs`, which is shaped like `forward`. Each position is rescaled to sum to 1.
     """
     length, edge = scores.shape
     width = (edge + LANES - 1) // LANES * LANES
@@ -48,7 +49,7 @@ def forward_backward(
     log_partition = shift * (length + 1)
     for position in range(length):
         if position:
-            _times(alpha, position - 1, onward, edge, alpha, position)
+            _multiply_row(alpha, position - 1, forward, edge, alpha, position)
         highest, total = -np.inf, 0.0
         for label in range(edge):
             highest = max(highest, scores[position, label])
@@ -56,7 +57,7 @@ def forward_backward(
             excess = scores[position, label] - highest
             # The single-precision exponential is twice as fast, where it does not underflow.
             potential = np.exp(np.float32(excess)) if excess > -80 else np.exp(max(excess, FLOOR))
-            reached = alpha[position, label] if position else onward[edge, label]
+            reached = alpha[position, label] if position else forward[edge, label]
             scores[position, label], alpha[position, label] = potential, reached * potential
             total += reached * potential
         if not total > 0:
@@ -67,18 +68,18 @@ def forward_backward(
             alpha[position, label] *= scales[position]
     total = 0.0
     for label in range(edge):
-        total += alpha[length - 1, label] * onward[label, edge]
+        total += alpha[length - 1, label] * forward[label, edge]
     if not total > 0:
         return -np.inf
 
     for label in range(edge):
-        beta[0, label] = onward[label, edge] / total
+        beta[0, label] = forward[label, edge] / total
         pairs[label, edge] += weight * alpha[length - 1, label] / total
     for position in range(length - 1, -1, -1):
         for label in range(edge):
             ahead[position, label] = scores[position, label] * beta[0, label] * scales[position]
             scores[position, label] = alpha[position, label] * beta[0, label]
-        _times(ahead, position, backward, edge, beta, 0)
+        _multiply_row(ahead, position, backward, edge, beta, 0)
     for previous in range(edge):
         pairs[edge, previous] += weight * ahead[0, previous]
         for label in range(0, edge, LANES):
@@ -91,8 +92,9 @@ def forward_backward(
 
 
 @jit
-def expect(
+def compute_residuals(
     rows: Rows,
+    dense: DenseRows,
     slots: Array,
     weights: Array,
     potentials: tuple[Array, Array, float],
@@ -105,16 +107,17 @@ def expect(
 
     Returns the summed log partitions less the gold labels' scores, and `forward_backward`'s pairs.
     """
-    onward, backward, shift = potentials
-    loss, pairs = 0.0, np.zeros_like(onward)
+    forward, backward, shift = potentials
+    loss, pairs = 0.0, np.zeros_like(forward)
     for sample in range(len(offsets) - 1):
         start, end, weight = offsets[sample], offsets[sample + 1], sample_weights[sample]
         if start == end:
             continue
         scores = score_rows(rows, start, end, slots, weights)
+        add_dense_scores(dense, start, slots, weights, scores)
         for row in range(start, end):
             loss -= weight * scores[row - start, gold[row]]
-        loss += weight * forward_backward(scores, onward, backward, shift, weight, pairs)
+        loss += weight * forward_backward(scores, forward, backward, shift, weight, pairs)
         for row in range(start, end):
             scores[row - start, gold[row]] -= 1
             for label in range(scores.shape[1]):
@@ -123,7 +126,7 @@ def expect(
 
 
 @jit
-def collect(
+def sum_residuals(
     columns: Rows, start: int, end: int, slots: Array, residuals: Array, pairs: Array, out: Array
 ) -> None:
     """Sum the residuals of the rows of each feature from `start` to `end`.
@@ -156,9 +159,9 @@ def transpose(rows: Rows, n_features: int) -> Rows:
 
 
 @jit
-def observed_mass(rows: Rows, gold: Array, row_weights: Array, mass: Array) -> None:
-    """Add each feature's squared value to `mass`, features by labels, at the gold label."""
+def sum_squared_values(rows: Rows, gold: Array, row_weights: Array, sums: Array) -> None:
+    """Add each feature's squared value to `sums`, features by labels, at the gold label."""
     for row in range(len(gold)):
         for place in range(rows.offsets[row], rows.offsets[row + 1]):
             value = rows.values[place] if len(rows.values) else 1.0
-            mass[rows.features[place], gold[row]] += row_weights[row] * value * value
+            sums[rows.features[place], gold[row]] += row_weights[row] * value * value

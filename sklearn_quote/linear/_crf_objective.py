@@ -8,16 +8,17 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array, owners
 from sklearn_quote.linear._crf_kernels import (
-    collect,
-    expect,
-    observed_mass,
+    compute_residuals,
     potentials_of,
+    sum_residuals,
+    sum_squared_values,
     transpose,
 )
-from sklearn_quote.linear._feature_index import FeatureIndex, TrainingFeatures
+from sklearn_quote.linear._dense import dense_squared_norm, sum_dense_residuals
 from sklearn_quote.linear._learner import Examples
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._rows import blank_weights
+from sklearn_quote.linear._training_features import TrainingFeatures
 
 # The work is cut by the data alone, so that sums, and the model, are the same on any threads.
 WORK_PER_TASK = 200_000
@@ -38,37 +39,50 @@ class Objective:
 
         # The weights' array first serves to count which pairs occur.
         self.weights = blank_weights(n_features, n_labels)
-        mass = self.weights[1 : n_features + 1]
-        observed_mass(rows, examples.gold, examples.weights[owners(table.offsets)], mass)
-        self.pairs = np.arange(mass.size) if all_states else np.flatnonzero(mass)
-        self.states = mass.reshape(-1)
-        self.mass = np.concatenate([self.states[self.pairs], self.counts.ravel()])
+        squares, dense = self.weights[1 : n_features + 1], self.features.dense
+        row_weights = examples.weights[owners(table.offsets)]
+        sum_squared_values(rows, examples.gold, row_weights, squares)
+        # The vectors' dimensions are the last features. Each has a weight for every label.
+        self.n_sparse = n_features - len(dense.features)
+        per_dimension = dense_squared_norm(dense) / max(len(dense.features), 1)
+        squares[self.n_sparse :] = per_dimension * row_weights.sum() / n_labels
+        self.pairs = np.arange(squares.size) if all_states else np.flatnonzero(squares)
+        self.states = squares.reshape(-1)
+        self.squared_values = np.concatenate([self.states[self.pairs], self.counts.ravel()])
 
-        self.columns = transpose(rows, n_features)
+        self.columns = transpose(rows, self.n_sparse)
         self.residuals = blank_weights(table.n_rows, n_labels)
         self.slots = np.arange(max(n_features, table.n_rows), dtype=np.int32) + 1
-        self.sample_tasks = _tasks(rows.offsets[table.offsets] + table.offsets * n_labels)
-        self.feature_tasks = _tasks(self.columns.offsets + np.arange(n_features + 1) * 4)
+        work_per_row = n_labels + len(dense.features)
+        self.sample_tasks = _tasks(rows.offsets[table.offsets] + table.offsets * work_per_row)
+        self.feature_tasks = _tasks(self.columns.offsets + np.arange(self.n_sparse + 1) * 4)
 
     def __call__(self, parameters: Array) -> tuple[float, Array]:
         transitions = self._set(parameters)
         potentials, examples = potentials_of(transitions + self.allowed), self.examples
         gradient, n_labels = np.empty(len(parameters), parameters.dtype), len(examples.classes)
 
-        def on_samples(task: tuple[int, int]) -> tuple[float, Array]:
-            model = (self.features.rows, self.slots, self.weights, potentials)
-            offsets, weights = examples.table.offsets[task[0] :], examples.weights[task[0] :]
-            offsets = offsets[: task[1] - task[0] + 1]
-            return expect(*model, offsets, examples.gold, weights, self.residuals[1:])
+        rows, dense, residuals = self.features.rows, self.features.dense, self.residuals[1:]
+
+        def on_samples(task: tuple[int, int]) -> tuple[float, Array, Array]:
+            first, end = task
+            offsets, weights = examples.table.offsets[first : end + 1], examples.weights[first:]
+            model = (self.slots, self.weights, potentials)
+            loss, pairs = compute_residuals(
+                rows, dense, *model, offsets, examples.gold, weights, residuals
+            )
+            return loss, pairs, sum_dense_residuals(dense, offsets[0], offsets[-1], residuals)
 
         def on_features(task: tuple[int, int]) -> None:
             part = slice(*np.searchsorted(self.pairs, np.multiply(task, n_labels)))
-            collect(
+            sum_residuals(
                 self.columns, *task, self.slots, self.residuals, self.pairs[part], gradient[part]
             )
 
-        losses, pairs = zip(*self.run(on_samples, self.sample_tasks), strict=True)
+        losses, pairs, dense_sums = zip(*self.run(on_samples, self.sample_tasks), strict=True)
         list(self.run(on_features, self.feature_tasks))
+        dense_gradient = np.sum(dense_sums, axis=0).T.ravel()
+        gradient[len(self.pairs) - len(dense_gradient) : len(self.pairs)] = dense_gradient
         expected = (np.sum(pairs, axis=0) * potentials[0])[: n_labels + 1, : n_labels + 1]
         gradient[len(self.pairs) :] = (expected - self.counts).ravel()
         loss = sum(losses) - float(np.sum(self.counts * transitions))
@@ -80,7 +94,7 @@ class Objective:
         kept = np.flatnonzero(
             np.bincount(self.pairs[parameters[: len(self.pairs)] != 0] // len(classes))
         )
-        index = FeatureIndex(self.features.packed_names(kept))
+        index = self.features.index(kept)
         return LinearModel(classes, index, self.weights[kept + 1], transitions)
 
     def release(self) -> None:

@@ -12,7 +12,7 @@ from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.solvers import Solver, Viterbi
 from sklearn_quote.solvers._kernels import OFF
 from sklearn_quote.solvers._problems import Problems
-from sklearn_quote.solvers._transitions import first_barred
+from sklearn_quote.solvers._transitions import first_forbidden
 from sklearn_quote.solvers._viterbi import k_best_paths
 
 
@@ -33,9 +33,11 @@ class Examples(NamedTuple):
         gold, weights = problems.gold(y, classes), check_weights(sample_weight, len(table))
         if not weights @ np.diff(table.offsets):
             raise ValueError("there is nothing to learn from: every sample is empty or weighs 0")
-        if (barred := first_barred(gold, table.offsets, solver._allowed(classes))) is not None:
+        if (
+            forbidden := first_forbidden(gold, table.offsets, solver._allowed(classes))
+        ) is not None:
             raise ValueError(
-                f"sample {barred}: its labels take a transition that is not allowed "
+                f"sample {forbidden}: its labels take a transition that is not allowed "
                 '(with "bio", every chunk must open with B-)'
             )
         examples = cls(problems, y, classes, gold, weights)
@@ -105,7 +107,9 @@ class LinearLearner(RaggedEstimator):
 
     def _problems(self, X: Any) -> Problems:
         check_is_fitted(self)
-        return Problems.of(self._solver(), X)
+        problems = Problems.of(self._solver(), X)
+        self.model_.features.warn_of_other_keys(problems.table)
+        return problems
 
 
 def parts_f1(gold: Array, found: Array, sample_weights: Array, offsets: Array) -> float:

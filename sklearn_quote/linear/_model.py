@@ -1,6 +1,6 @@
 """A fitted linear model."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,23 +9,28 @@ import numpy as np
 from sklearn_quote._core.samples import Array, check_classes
 from sklearn_quote._core.table import Table
 from sklearn_quote._core.table.hashing import pack
+from sklearn_quote.linear._dense import add_dense_scores
 from sklearn_quote.linear._feature_index import FeatureIndex
 from sklearn_quote.linear._rows import blank_weights, score_rows
 from sklearn_quote.solvers import Solver
 from sklearn_quote.solvers._problems import Problems
-from sklearn_quote.solvers._transitions import first_barred
+from sklearn_quote.solvers._transitions import first_forbidden
 
 ROWS_PER_BLOCK = 20_000  # few enough that their features stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
 class LinearModel:
-    """A weight per feature and class, and per pair of neighbouring classes if it is a chain."""
+    """A weight per feature and class, and per pair of neighbouring classes if it is a chain.
+
+    `scale` is the unit of its scores, for code that compares them with fixed thresholds.
+    """
 
     classes: Array
     features: FeatureIndex
     weights: Array
     transitions: Array
+    scale: float = 1.0
 
     def __post_init__(self) -> None:
         # A model may come from a file, and the kernels check no bounds.
@@ -40,11 +45,18 @@ class LinearModel:
             raise ValueError("the weights do not fit the model's features and classes")
         if not (np.isfinite(self.weights).all() and np.isfinite(self.transitions).all()):
             raise ValueError("the weights are not finite: scale the numeric features down")
+        if not 0 < self.scale < np.inf:
+            raise ValueError(f"the scale of the scores must be above 0, not {self.scale}")
 
     def scores(self, table: Table) -> Array:
         """Score every row with every class."""
         blocks, weights = self.features.blocks(table, ROWS_PER_BLOCK), self._kernel_weights
-        return np.vstack([score_rows(rows, 0, len(rows.offsets) - 1, *weights) for rows in blocks])
+        scores = np.vstack(
+            [score_rows(rows, 0, len(rows.offsets) - 1, *weights) for rows in blocks]
+        )
+        if self.features.scalers:
+            add_dense_scores(self.features.dense_rows(table), 0, *weights, scores)
+        return scores
 
     def allowed_transitions(self, solver: Solver) -> Array:
         """The transitions, with -inf where `solver` rules one out."""
@@ -57,8 +69,8 @@ class LinearModel:
         """Find the best outputs, as a state per row."""
         transitions = self.allowed_transitions(problems.solver)
         states = problems.best(self.scores(problems.table), transitions)
-        if (barred := first_barred(states, problems.table.offsets, transitions)) is not None:
-            raise ValueError(f"sample {barred}: no path takes only allowed transitions")
+        if (forbidden := first_forbidden(states, problems.table.offsets, transitions)) is not None:
+            raise ValueError(f"sample {forbidden}: no path takes only allowed transitions")
         return states
 
     def named_weights(self) -> dict[tuple[str, Any], float]:
@@ -79,15 +91,13 @@ class LinearModel:
         names = self.features.names()
         rows = sorted(kept[strength[kept] > step / 2].tolist(), key=names.__getitem__)
         rounded = (np.rint(weights[rows] / step) * step + 0.0).astype(np.float32)
-        index = FeatureIndex(pack(names[row] for row in rows))
-        return LinearModel(self.classes, index, rounded, self.transitions)
+        index = replace(self.features, packed=pack(names[row] for row in rows))
+        return replace(self, features=index, weights=rounded)
 
     @cached_property
     def _kernel_weights(self) -> tuple[Array, Array]:
-        slots, padded = (
-            np.arange(len(self.weights), dtype=np.int32) + 1,
-            blank_weights(*self.weights.shape),
-        )
+        slots = np.arange(len(self.weights), dtype=np.int32) + 1
+        padded = blank_weights(*self.weights.shape)
         padded[1 : len(slots) + 1] = self.weights
         return slots, padded
 

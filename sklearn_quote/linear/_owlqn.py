@@ -17,11 +17,12 @@ MAX_HALVINGS = 25
 SUFFICIENT_DECREASE = 1e-4
 
 
-def descend(
+def minimize(
     function: Callable[[Array], tuple[float, Array]], curvature: Array, c1: float, c2: float
-) -> Iterator[tuple[Array, float]]:
-    """Minimize ``function(x) + c1 * |x| + c2 * x @ x`` from 0, yielding x and that total each step.
+) -> Iterator[tuple[Array, float, Array]]:
+    """Minimize ``function(x) + c1 * |x| + c2 * x @ x`` from 0.
 
+    Each step yields x, that total, and its slope there. It ends when no step lowers the total.
     `curvature` guesses the Hessian's diagonal up to a factor, which saves most of the steps.
     """
 
@@ -34,9 +35,9 @@ def descend(
     scale, x = (1 / curvature).astype(np.float32), np.zeros(len(curvature), dtype=np.float32)
     history: deque[tuple[Array, Array, float]] = deque(maxlen=MEMORY)
     total, gradient = evaluate(x)
-    yield x, total
     while True:
         slope = _pseudo_gradient(x, gradient, c1) if c1 else gradient
+        yield x, total, slope
         direction = _direction(slope, history, scale)
         step = 1.0 if history else 1 / max(float(np.abs(direction).max()), 1.0)
         for _ in range(MAX_HALVINGS):
@@ -48,25 +49,24 @@ def descend(
             step /= 2
         else:
             return
-        bend = new_gradient - gradient
-        if (overlap := _dot(change, bend)) > 0:
-            history.append((change, bend, overlap))
+        gradient_change = new_gradient - gradient
+        if (product := _dot(change, gradient_change)) > 0:
+            history.append((change, gradient_change, product))
         x, total, gradient = moved, new_total, new_gradient
-        yield x, total
 
 
 def _direction(slope: Array, history: deque[tuple[Array, Array, float]], scale: Array) -> Array:
     """The two-loop recursion."""
     direction, shares = -slope, []
-    for change, bend, overlap in reversed(history):
-        shares.append(_dot(change, direction) / overlap)
-        _add(direction, -shares[-1], bend)
+    for change, gradient_change, product in reversed(history):
+        shares.append(_dot(change, direction) / product)
+        _add(direction, -shares[-1], gradient_change)
     direction *= scale
     if history:
-        _, bend, overlap = history[-1]
-        direction *= overlap / _dot(bend, bend * scale)
-    for change, bend, overlap in history:
-        _add(direction, shares.pop() - _dot(bend, direction) / overlap, change)
+        _, gradient_change, product = history[-1]
+        direction *= product / _dot(gradient_change, gradient_change * scale)
+    for change, gradient_change, product in history:
+        _add(direction, shares.pop() - _dot(gradient_change, direction) / product, change)
     return direction
 
 

@@ -6,13 +6,16 @@ import numpy as np
 
 from sklearn_quote._core.compiling import jit
 from sklearn_quote._core.samples import Array
+from sklearn_quote.linear._dense import DenseRows, add_dense_scores, standardize
 from sklearn_quote.linear._rows import Rows, score_rows
 from sklearn_quote.solvers._kernels import OFF, solve
 
 
-class Lessons(NamedTuple):
-    """The training samples. `costs` is empty for the Hamming loss; `cap` is MIRA's, or 0."""
+class TrainingSet(NamedTuple):
+    """The training samples. `costs` is empty for the Hamming loss; `max_step` is MIRA's, or 0."""
 
+    rows: Rows
+    dense: DenseRows
     offsets: Array
     layout: Array
     gold: Array
@@ -20,33 +23,37 @@ class Lessons(NamedTuple):
     costs: Array
     margin: float
     allowed: Array
-    cap: float
+    max_step: float
 
 
 class Weights(NamedTuple):
     """The weights in training.
 
     A feature gets its slot, a row of `current`, at its first update, so those that are never
-    updated take no memory. `delayed` sums each update times the steps before it: the average
-    over all steps is ``current - delayed / steps``. `counts` holds slots used and steps taken.
-    `scratch`, for MIRA, is all zeros between updates.
+    updated take no memory. `weighted` sums each update times the steps before it: the average
+    over all steps is ``current - weighted / steps``. `counts` holds slots used and steps taken.
+    `scratch`, for MIRA, is all zeros between updates. The first `n_known` slots come from an
+    earlier model. They and the transitions move by `known_share` of a step.
     """
 
     slots: Array
     current: Array
-    delayed: Array
+    weighted: Array
     transitions: Array
-    delayed_transitions: Array
+    weighted_transitions: Array
     counts: Array
     scratch: Array
+    n_known: int
+    known_share: float
 
 
 @jit
-def augmented_scores(rows: Rows, lessons: Lessons, weights: Weights, sample: int) -> Array:
+def augmented_scores(data: TrainingSet, weights: Weights, sample: int) -> Array:
     """Score a sample's parts, and add the loss that choosing each would bring."""
-    start, end = lessons.offsets[sample], lessons.offsets[sample + 1]
-    scores = score_rows(rows, start, end, weights.slots, weights.current)
-    gold, costs, margin = lessons.gold, lessons.costs, lessons.margin
+    start, end = data.offsets[sample], data.offsets[sample + 1]
+    scores = score_rows(data.rows, start, end, weights.slots, weights.current)
+    add_dense_scores(data.dense, start, weights.slots, weights.current, scores)
+    gold, costs, margin = data.gold, data.costs, data.margin
     for row in range(start, end):
         for label in range(scores.shape[1]):
             hamming = -0.5 if label == gold[row] else 0.5
@@ -55,28 +62,56 @@ def augmented_scores(rows: Rows, lessons: Lessons, weights: Weights, sample: int
 
 
 @jit
-def _move_rows(
-    rows: Rows, weights: Weights, target: Array, start: int, gold: Array, states: Array, step: float
+def _add_features(
+    weights: Weights, features: Array, values: Array, label: int, step: float, is_trial: bool
 ) -> float:
-    """Add to `target` a step along the gold parts' features less those of `states`.
+    """Add `step` times some features' values to their weights for one label.
 
-    Returns by how much that raised the squared norm of `target`.
+    A trial adds them only to `scratch`, and returns by how much that raised its squared norm.
     """
-    offsets, features, values = rows
-    slots, counts, growth = weights.slots, weights.counts, 0.0
-    for row in range(len(states)):
-        if states[row] == gold[row]:
+    slots, counts, column = weights.slots, weights.counts, np.uint64(label)
+    current, weighted, scratch = weights.current, weights.weighted, weights.scratch
+    n_known, known_share, steps_before, growth = (
+        weights.n_known,
+        weights.known_share,
+        counts[1],
+        0.0,
+    )
+    for place in range(np.uint64(len(features))):
+        feature = np.uint64(features[place])
+        if slots[feature] == 0:
+            counts[0] += 1
+            slots[feature] = counts[0]
+        slot, change = np.uint64(slots[feature]), step * values[place] if len(values) else step
+        moved = change if slots[feature] > n_known else change * known_share
+        if is_trial:
+            growth += change * (2 * scratch[slot, column] + moved)
+            scratch[slot, column] += moved
+        else:
+            current[slot, column] += moved
+            weighted[slot, column] += moved * steps_before
+    return growth
+
+
+@jit
+def _add_difference(
+    data: TrainingSet, weights: Weights, start: int, states: Array, step: float, is_trial: bool
+) -> float:
+    """Add the gold parts' features less those of `states`, as `_add_features` does."""
+    (offsets, features, values), dense, growth = data.rows, data.dense, 0.0
+    vector = np.empty((1, len(dense.features)), dtype=np.float32)
+    for row in range(start, start + len(states)):
+        gold, found = data.gold[row], states[row - start]
+        if found == gold:
             continue
-        for place in range(offsets[start + row], offsets[start + row + 1]):
-            feature = features[place]
-            if slots[feature] == 0:
-                counts[0] += 1
-                slots[feature] = counts[0]
-            slot, change = slots[feature], step * values[place] if len(values) else step
-            for label, signed in ((gold[row], change), (states[row], -change)):
-                if label != OFF:
-                    growth += signed * (2 * target[slot, label] + signed)
-                    target[slot, label] += signed
+        own = slice(offsets[row], offsets[row + 1])
+        standardize(dense, row, row + 1, vector)
+        for label, signed in ((gold, step), (found, -step)):
+            if label != OFF:
+                growth += _add_features(
+                    weights, features[own], values[own], label, signed, is_trial
+                )
+                growth += _add_features(weights, dense.features, vector[0], label, signed, is_trial)
     return growth
 
 
@@ -94,13 +129,10 @@ def _transition_difference(weights: Weights, gold: Array, states: Array) -> Arra
 
 
 @jit
-def update(
-    rows: Rows, lessons: Lessons, weights: Weights, sample: int, scores: Array, states: Array
-) -> bool:
+def update(data: TrainingSet, weights: Weights, sample: int, scores: Array, states: Array) -> bool:
     """Move the weights towards the gold parts and away from `states`; say if they differed."""
-    start, before = lessons.offsets[sample], weights.counts[1]
-    gold, step = lessons.gold[start : start + len(states)], lessons.weights[sample]
-    weights.counts[1] += 1
+    start, steps_before = data.offsets[sample], weights.counts[1]
+    gold, step = data.gold[start : start + len(states)], data.weights[sample]
     is_wrong, violation = False, 0.0
     for row in range(len(states)):
         if states[row] != gold[row]:
@@ -108,33 +140,35 @@ def update(
             violation += scores[row, states[row]] if states[row] != OFF else 0.0
             violation -= scores[row, gold[row]] if gold[row] != OFF else 0.0
     if not is_wrong:
+        weights.counts[1] += 1
         return False
     difference = _transition_difference(weights, gold, states).ravel()
-    transitions, delayed = weights.transitions.ravel(), weights.delayed_transitions.ravel()
-    if lessons.cap:
+    transitions, weighted = weights.transitions.ravel(), weights.weighted_transitions.ravel()
+    if data.max_step:
         # MIRA takes the shortest step after which the gold output wins by the loss.
-        norm = _move_rows(rows, weights, weights.scratch, start, gold, states, 1.0)
-        _move_rows(rows, weights, weights.scratch, start, gold, states, -1.0)
+        norm = _add_difference(data, weights, start, states, 1.0, True)
+        _add_difference(data, weights, start, states, -1.0, True)
         for place in range(len(difference)):
-            norm += difference[place] ** 2
+            norm += weights.known_share * difference[place] ** 2
             violation -= difference[place] * transitions[place]
-        step *= min(lessons.cap, max(violation, 0.0) / norm) if norm > 1e-9 else 0.0
-    _move_rows(rows, weights, weights.current, start, gold, states, step)
-    _move_rows(rows, weights, weights.delayed, start, gold, states, step * before)
+        step *= min(data.max_step, max(violation, 0.0) / norm) if norm > 1e-9 else 0.0
+    _add_difference(data, weights, start, states, step, False)
+    step *= weights.known_share
     for place in range(len(difference)):
         transitions[place] += step * difference[place]
-        delayed[place] += step * before * difference[place]
+        weighted[place] += step * steps_before * difference[place]
+    weights.counts[1] += 1
     return True
 
 
 @jit
-def learn(kernel: int, rows: Rows, lessons: Lessons, weights: Weights, samples: Array) -> int:
+def learn(kernel: int, data: TrainingSet, weights: Weights, samples: Array) -> int:
     """Learn from each of `samples` in turn with a compiled solver; count the mistakes."""
     mistakes = 0
     for sample in samples:
-        scores = augmented_scores(rows, lessons, weights, sample)
-        layout = lessons.layout[lessons.offsets[sample] : lessons.offsets[sample + 1]]
+        scores = augmented_scores(data, weights, sample)
+        layout = data.layout[data.offsets[sample] : data.offsets[sample + 1]]
         states = np.empty(len(scores), dtype=np.int32)
-        solve(kernel, scores, weights.transitions + lessons.allowed, layout, states)
-        mistakes += update(rows, lessons, weights, sample, scores, states)
+        solve(kernel, scores, weights.transitions + data.allowed, layout, states)
+        mistakes += update(data, weights, sample, scores, states)
     return mistakes

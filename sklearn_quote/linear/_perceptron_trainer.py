@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sklearn_quote._core.samples import Array
-from sklearn_quote._core.table.hashing import pack
-from sklearn_quote.linear._feature_index import FeatureIndex, TrainingFeatures
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._perceptron_kernels import (
-    Lessons,
+    TrainingSet,
     Weights,
     augmented_scores,
     learn,
     update,
 )
 from sklearn_quote.linear._rows import blank_weights
+from sklearn_quote.linear._training_features import TrainingFeatures
 from sklearn_quote.solvers import Solver
 
 # Python sees Ctrl-C only between kernel calls, so each call gets about this much work.
@@ -23,7 +22,7 @@ WORK_PER_CALL = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Progress:
+class TrainingState:
     """Where training stands: the average weights, and the last ones, from which it can go on."""
 
     average: LinearModel
@@ -45,48 +44,52 @@ class PerceptronTrainer:
         solver: Solver,
         classes: Array,
         features: TrainingFeatures,
-        lessons: Lessons,
-        earlier: Progress | None,
+        data: TrainingSet,
+        earlier: TrainingState | None,
+        known_share: float,
     ) -> None:
-        self.solver, self.classes, self.features, self.lessons = solver, classes, features, lessons
-        self.known = earlier.average.features if earlier else FeatureIndex(pack([]))
+        self.solver, self.classes, self.features, self.data = solver, classes, features, data
+        self.known = features.known
         shape = (len(self.known) + len(features.keys), len(classes))
         self.weights = Weights(
             slots=self.known.find(features.keys) + np.int32(1),
             current=blank_weights(*shape),
-            delayed=blank_weights(*shape),
-            transitions=np.zeros_like(lessons.allowed),
-            delayed_transitions=np.zeros_like(lessons.allowed),
+            weighted=blank_weights(*shape),
+            transitions=np.zeros_like(data.allowed),
+            weighted_transitions=np.zeros_like(data.allowed),
             counts=np.array([len(self.known), earlier.steps if earlier else 0], dtype=np.int64),
             # In double precision, so that adding and taking away a value leaves no trace.
-            scratch=np.zeros((shape[0] + 1 if lessons.cap else 0, shape[1])),
+            scratch=np.zeros((shape[0] + 1 if data.max_step else 0, shape[1])),
+            n_known=len(self.known),
+            known_share=known_share,
         )
         if earlier:
             self._restore(earlier)
 
-    def _restore(self, earlier: Progress) -> None:
+    def _restore(self, earlier: TrainingState) -> None:
         last, average, weights = earlier.last, earlier.average, self.weights
         last.allowed_transitions(self.solver)  # raises if the solver is of another kind now
         labels = [self.classes.tolist().index(label) for label in last.classes]
         rows = slice(1, len(self.known) + 1)
         weights.current[rows, labels] = last.weights
-        weights.delayed[rows, labels] = (last.weights - average.weights) * earlier.steps
+        weights.weighted[rows, labels] = (last.weights - average.weights) * earlier.steps
         if last.transitions.size:
             pairs = np.ix_([*labels, -1], [*labels, -1])
             weights.transitions[pairs] = last.transitions
-            weights.delayed_transitions[pairs] = (
+            weights.weighted_transitions[pairs] = (
                 last.transitions - average.transitions
             ) * earlier.steps
 
     def run_epoch(self, order: Array) -> int:
         """Learn from the samples in `order`, and count those that were wrong."""
-        kernel, rows = self.solver._kernel(), self.features.rows
+        kernel, rows = self.solver._kernel(), self.data.rows
         if kernel is None:
             return sum(map(self._learn_in_python, order.tolist()))
-        work = len(rows.features) * (8 + len(self.classes))
-        work += len(rows.offsets) * self.lessons.allowed.size
+        n_values = len(rows.features) + len(rows.offsets) * len(self.data.dense.features)
+        work = n_values * (8 + len(self.classes))
+        work += len(rows.offsets) * self.data.allowed.size
         return sum(
-            learn(kernel, rows, self.lessons, self.weights, samples)
+            learn(kernel, self.data, self.weights, samples)
             for samples in np.array_split(order, work // WORK_PER_CALL + 1)
         )
 
@@ -94,29 +97,25 @@ class PerceptronTrainer:
         """Count steps that make no update."""
         self.weights.counts[1] += steps
 
-    def progress(self) -> Progress:
+    def state(self) -> TrainingState:
         """Collect the features that have been updated, after those known from before."""
         weights, n_known = self.weights, len(self.known)
         new = np.flatnonzero(weights.slots > n_known)
         slots = np.concatenate([np.arange(n_known) + 1, weights.slots[new]])
-        index = FeatureIndex(np.concatenate([self.known.packed, self.features.packed_names(new)]))
-        steps, last, average = (
-            int(weights.counts[1]),
-            weights.current[slots],
-            weights.delayed[slots],
-        )
+        index, steps = self.features.index(new), int(weights.counts[1])
+        last, average = weights.current[slots], weights.weighted[slots]
         average /= -steps
         average += last
-        transitions = weights.transitions - weights.delayed_transitions / steps
+        transitions = weights.transitions - weights.weighted_transitions / steps
         model = LinearModel(self.classes, index, average, transitions)
-        return Progress(model, last, weights.transitions.copy(), steps, self.lessons.margin)
+        return TrainingState(model, last, weights.transitions.copy(), steps, self.data.margin)
 
     def _learn_in_python(self, sample: int) -> bool:
-        rows, lessons, weights = self.features.rows, self.lessons, self.weights
-        scores = augmented_scores(rows, lessons, weights, sample)
-        layout = lessons.layout[lessons.offsets[sample] : lessons.offsets[sample + 1]]
+        data, weights = self.data, self.weights
+        scores = augmented_scores(data, weights, sample)
+        layout = data.layout[data.offsets[sample] : data.offsets[sample + 1]]
         states = np.empty(len(scores), dtype=np.int32)
         if len(states):
-            transitions = weights.transitions + lessons.allowed
+            transitions = weights.transitions + data.allowed
             states[:] = self.solver._best_states(scores, transitions, layout)
-        return update(rows, lessons, weights, sample, scores, states)
+        return update(data, weights, sample, scores, states)

@@ -22,15 +22,19 @@ class Rows(NamedTuple):
 
 @jit
 def gather_rows(
-    item_offsets: Array, item_codes: Array, item_features: Array, item_values: Array, made: Array
+    item_offsets: Array,
+    item_codes: Array,
+    item_features: Array,
+    item_values: Array,
+    by_template: Array,
 ) -> Rows:
-    """Join each row's items with its column of `made`, templates by rows, leaving out each -1."""
+    """Join each row's items with its column of `by_template`, leaving out each -1."""
     n_rows = len(item_offsets) - 1
     is_weighted = False
     for code in range(len(item_features)):
         is_weighted |= item_features[code] >= 0 and item_values[code] != 1
     # One spare place lets the loops write before they test, which saves a branch.
-    features = np.empty(len(item_codes) + made.size + 1, dtype=np.int32)
+    features = np.empty(len(item_codes) + by_template.size + 1, dtype=np.int32)
     values = np.ones(len(features) if is_weighted else 0, dtype=np.float32)
     offsets = np.zeros(n_rows + 1, dtype=np.int64)
     count = 0
@@ -41,9 +45,9 @@ def gather_rows(
             if is_weighted and item_features[code] >= 0:
                 values[count] = item_values[code]
             count += item_features[code] >= 0
-        for template in range(len(made)):
-            features[count] = made[template, row]
-            count += made[template, row] >= 0
+        for template in range(len(by_template)):
+            features[count] = by_template[template, row]
+            count += by_template[template, row] >= 0
         offsets[row + 1] = count
     return Rows(offsets, features[:count], values[:count])
 

@@ -1,5 +1,6 @@
 """The large-margin structured perceptron."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
@@ -9,12 +10,11 @@ from sklearn.utils import check_random_state
 from sklearn_quote._core.parameters import check_choice, check_number
 from sklearn_quote._core.progress import progress
 from sklearn_quote._core.samples import Array, split
-from sklearn_quote.linear._feature_index import TrainingFeatures
 from sklearn_quote.linear._learner import Examples, LinearLearner
 from sklearn_quote.linear._model import LinearModel
-from sklearn_quote.linear._perceptron_kernels import Lessons
-from sklearn_quote.linear._perceptron_trainer import PerceptronTrainer, Progress
-from sklearn_quote.linear._rows import Rows
+from sklearn_quote.linear._perceptron_kernels import TrainingSet
+from sklearn_quote.linear._perceptron_trainer import PerceptronTrainer, TrainingState
+from sklearn_quote.linear._training_features import TrainingFeatures
 from sklearn_quote.solvers import Solver, Viterbi
 
 
@@ -69,7 +69,7 @@ class StructuredPerceptron(LinearLearner):
     state_features_, transition_features_ : dict
         The weights, by name.
     n_iter_ : int
-        The number of passes made.
+        The number of passes by_template.
     mistakes_ : list of int
         How many samples each pass got wrong. It ends in 0 if training converged.
     validation_scores_ : list of float
@@ -84,6 +84,7 @@ class StructuredPerceptron(LinearLearner):
     """
 
     _defaults: ClassVar = {"solver": Viterbi}
+    _known_share = 1.0  # how far a step moves the weights that a warm start begins with
 
     def __init__(
         self,
@@ -123,7 +124,7 @@ class StructuredPerceptron(LinearLearner):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the weights. A sample's weight scales its updates, and 0 leaves it out."""
         self._check_parameters()
-        earlier = getattr(self, "progress_", None) if self.warm_start else None
+        earlier = getattr(self, "state_", None) if self.warm_start else None
         examples, held_out = self._examples(X, y, sample_weight, earlier), None
         random = check_random_state(self.random_state)
         if self.early_stopping:
@@ -136,29 +137,33 @@ class StructuredPerceptron(LinearLearner):
         `classes` may list labels that are still to come.
         """
         self._check_parameters()
-        earlier = getattr(self, "progress_", None)
+        if self.early_stopping:
+            warnings.warn("early_stopping is ignored: partial_fit makes one pass", stacklevel=2)
+        earlier = getattr(self, "state_", None)
         examples = self._examples(X, y, sample_weight, earlier, () if classes is None else classes)
         return self._train(examples, None, earlier, 1, check_random_state(self.random_state))
 
     def _examples(
-        self, X: Any, y: Any, sample_weight: Any, earlier: Progress | None, classes: Any = ()
+        self, X: Any, y: Any, sample_weight: Any, earlier: TrainingState | None, classes: Any = ()
     ) -> Examples:
         known = [*classes, *(earlier.average.classes if earlier else ())]
         return Examples.of(self._solver(), X, y, sample_weight, known)
 
     def _hold_out(self, examples: Examples, random: Any) -> tuple[Examples, Examples]:
-        filled = random.permutation(np.flatnonzero(np.diff(examples.table.offsets)))
+        from sklearn.model_selection import train_test_split  # slow to import; only fit needs it
+
+        filled = np.flatnonzero(np.diff(examples.table.offsets))
         count = max(round(self.validation_fraction * len(filled)), 1)
         if count >= len(filled):
             raise ValueError("early_stopping needs samples both to hold out and to learn from")
-        used, held = np.sort(filled[count:]), np.sort(filled[:count])
+        used, held = map(np.sort, train_test_split(filled, test_size=count, random_state=random))
         return examples.take(used, examples.classes), examples.take(held, examples.classes)
 
     def _train(
         self,
         examples: Examples,
         held_out: Examples | None,
-        earlier: Progress | None,
+        earlier: TrainingState | None,
         epochs: int,
         random: Any,
     ) -> Self:
@@ -173,33 +178,43 @@ class StructuredPerceptron(LinearLearner):
                 # The passes left would change no weight, but they still count in the average.
                 trainer.skip((epochs - epoch) * len(samples))
             if held_out is not None:
-                reached = trainer.progress()
+                reached = trainer.state()
                 scores.append(held_out.score(self._model_of(reached)))
                 best = reached if np.argmax(scores) == epoch - 1 else best
-            if mistakes[-1] == 0 or (
-                scores and epoch - 1 - np.argmax(scores) >= self.n_iter_no_change
-            ):
+            passes_since_best = epoch - 1 - np.argmax(scores) if scores else 0
+            if mistakes[-1] == 0 or passes_since_best >= self.n_iter_no_change:
                 break
-        self.progress_ = best or trainer.progress()
+        self.state_ = best or trainer.state()
         self.mistakes_, self.n_iter_, self.validation_scores_ = mistakes, len(mistakes), scores
-        self.model_ = self._model_of(self.progress_)
+        self.model_ = self._model_of(self.state_)
         return self
 
-    def _trainer(self, examples: Examples, earlier: Progress | None) -> PerceptronTrainer:
+    def _trainer(self, examples: Examples, earlier: TrainingState | None) -> PerceptronTrainer:
         problems, _, classes, gold, weights = examples
         solver, offsets = problems.solver, problems.table.offsets
-        features = TrainingFeatures(problems.table, self.min_count, ignore=solver.layout_keys)
+        known = earlier.average.features if earlier else None
+        features = TrainingFeatures(problems.table, self.min_count, solver.layout_keys, known)
         allowed = solver._allowed(classes)
         costs = self._costs(gold, offsets, classes, is_chain=allowed.size > 0)
         if self.margin == "auto":
-            margin = earlier.margin if earlier else _mean_squared_norm(features.rows) or 1.0
+            margin = earlier.margin if earlier else features.mean_squared_norm() or 1.0
         else:
             margin = float(self.margin)
-        cap = float(self.C) if self.update == "mira" else 0.0
-        lessons = Lessons(offsets, problems.layout, gold, weights, costs, margin, allowed, cap)
-        return PerceptronTrainer(solver, classes, features, lessons, earlier)
+        data = TrainingSet(
+            rows=features.rows,
+            dense=features.dense,
+            offsets=offsets,
+            layout=problems.layout,
+            gold=gold,
+            weights=weights,
+            costs=costs,
+            margin=margin,
+            allowed=allowed,
+            max_step=float(self.C) if self.update == "mira" else 0.0,
+        )
+        return PerceptronTrainer(solver, classes, features, data, earlier, self._known_share)
 
-    def _model_of(self, reached: Progress) -> LinearModel:
+    def _model_of(self, reached: TrainingState) -> LinearModel:
         return reached.average if self.average else reached.last
 
     def _solver(self) -> Solver:
@@ -228,8 +243,3 @@ class StructuredPerceptron(LinearLearner):
             if costs[-1].shape != parts.shape or not np.isfinite(costs[-1]).all():
                 raise ValueError(f"sample {sample}: loss must give {parts.shape} finite numbers")
         return np.ascontiguousarray(np.concatenate(costs).reshape(is_right.shape))
-
-
-def _mean_squared_norm(rows: Rows) -> float:
-    total = np.square(rows.values).sum(dtype=float) if len(rows.values) else len(rows.features)
-    return float(total / (len(rows.offsets) - 1))

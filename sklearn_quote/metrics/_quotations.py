@@ -1,8 +1,8 @@
 """Precision, recall and F1 of quotations, as functions and as scorers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -132,21 +132,35 @@ def quotation_scorer(metric: str = "f1", measure: str = "whole") -> Callable[...
     Returns
     -------
     callable
-        A picklable ``scorer(estimator, X, y, sample_weight=None)``.
+        A picklable ``scorer(estimator, X, y, sample_weight=None)``. Under metadata routing, its
+        ``set_score_request(sample_weight=True)`` asks for the weights.
     """
     _check_choice("metric", metric, _METRICS)
     _check_choice("measure", measure, MEASURES)
     return _QuotationScorer(metric, measure)
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class _QuotationScorer:
     metric: str
     measure: str
+    weight_request: bool | str | None = field(default=False, repr=False, compare=False)
 
     def __call__(self, estimator: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
         scores = quotation_scores(X, y, estimator.predict(X), sample_weight)
         return getattr(scores[self.measure], self.metric)
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether metadata routing gives the scorer the weights, as for scikit-learn's."""
+        self.weight_request = sample_weight
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        from sklearn.utils.metadata_routing import MetadataRequest  # slow to import
+
+        request = MetadataRequest(owner="quotation_scorer")
+        request.score.add_request(param="sample_weight", alias=self.weight_request)
+        return request
 
 
 def _share(part: float, whole: float) -> float:

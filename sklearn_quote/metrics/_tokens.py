@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sklearn_quote._core.samples import as_samples, check_weights
+from sklearn_quote._core.samples import as_samples, check_same_length, check_weights, is_missing
 
 
 def token_accuracy(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
@@ -38,11 +38,7 @@ def paired_labels(
 ) -> Iterator[tuple[list[Any], list[Any], float]]:
     """Yield each sample's labels, guesses and weight, having checked that they match up."""
     gold, predicted = as_samples(y_true, "y_true"), as_samples(y_pred, "y_pred")
-    if len(gold) != len(predicted):
-        raise ValueError(
-            f"y_true has {len(gold)} samples and y_pred has {len(predicted)}: "
-            f"sample {min(len(gold), len(predicted))} has no counterpart"
-        )
+    check_same_length(gold, predicted, ("y_true", "y_pred"))
     for number, weight in enumerate(check_weights(sample_weight, len(gold))):
         labels = as_samples(gold[number], f"sample {number} of y_true")
         guesses = as_samples(predicted[number], f"sample {number} of y_pred")
@@ -50,4 +46,6 @@ def paired_labels(
             raise ValueError(
                 f"sample {number}: y_true has {len(labels)} labels and y_pred has {len(guesses)}"
             )
+        if any(map(is_missing, labels)):
+            raise ValueError(f"sample {number}: one of its labels is None or NaN")
         yield labels, guesses, float(weight)

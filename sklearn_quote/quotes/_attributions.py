@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -40,27 +41,32 @@ def word_indices(spans: Spans) -> list[int]:
 
 def gold_attributions(words: Words, y: list[list[Quotation]]) -> list[Attribution]:
     """Convert labelled quotations to attributions, in text order and the outermost only."""
+    pairs = word_attributions(words, y)
+    return _outermost([each._replace(speaker=given.speaker) for given, each in pairs], len(words))
+
+
+def word_attributions(
+    words: Words, y: list[list[Quotation]]
+) -> Iterator[tuple[Quotation, Attribution]]:
+    """Yield each quotation whose content has a word, and its spans as word indices."""
     starts = split(words.token_starts[words.token], words.articles.offsets)
     ends = split(words.token_ends[words.token], words.articles.offsets)
-    attributions = []
-    for article, quotations in enumerate(y):
+
+    def touched(article: int, spans: Spans) -> Spans:
         first = int(words.articles.offsets[article])
-        for quotation in quotations:
-            roles = (
-                merged(
-                    (
-                        first + int(ends[article].searchsorted(start, side="right")),
-                        first + int(starts[article].searchsorted(end)),
-                    )
-                    for start, end in getattr(quotation, role)
-                )
-                for role in ROLES
+        return merged(
+            (
+                first + int(ends[article].searchsorted(start, side="right")),
+                first + int(starts[article].searchsorted(end)),
             )
-            content, cue, source = roles
-            attributions.append(Attribution(content, cue, source, quotation.speaker))
-    return _outermost(
-        [attribution for attribution in attributions if attribution.content], len(words)
-    )
+            for start, end in spans
+        )
+
+    for article, quotations in enumerate(y):
+        for quotation in quotations:
+            content, cue, source = (touched(article, getattr(quotation, role)) for role in ROLES)
+            if content:
+                yield quotation, Attribution(content, cue, source)
 
 
 def _outermost(attributions: list[Attribution], n_words: int) -> list[Attribution]:
@@ -84,35 +90,37 @@ def _outermost(attributions: list[Attribution], n_words: int) -> list[Attributio
 def to_quotations(words: Words, attributions: Iterable[Attribution]) -> list[list[Quotation]]:
     """Convert attributions to each article's quotations, in the order of their content."""
     found: list[list[Quotation]] = [[] for _ in words.texts]
-    forms, codes = words.word.vocabulary.strings, words.word.codes
+    for attribution in sorted(attributions, key=attrgetter("content")):
+        article = words.articles.of[attribution.content[0][0]]
+        found[article].append(to_quotation(words, attribution))
+    return found
+
+
+def to_quotation(words: Words, attribution: Attribution) -> Quotation:
+    text = words.texts[words.articles.of[attribution.content[0][0]]]
+    content, cue, source = (tuple(_character_spans(words, spans)) for spans in attribution[:3])
+    n_quoted = sum(np.count_nonzero(words.is_quoted[a:b]) for a, b in attribution.content)
+    n_words = sum(end - start for start, end in attribution.content)
     # No model is trained on `thought_verbs`, so one saved without them can use the current list.
     language = (
         words.language if words.language.thought_verbs else load_language(words.language.code)
     )
-    for attribution in sorted(attributions):
-        article = words.articles.of[attribution.content[0][0]]
-        text = words.texts[article]
-        content, cue, source = (tuple(_character_spans(words, spans)) for spans in attribution[:3])
-        n_quoted = sum(np.count_nonzero(words.is_quoted[a:b]) for a, b in attribution.content)
-        n_words = sum(end - start for start, end in attribution.content)
-        is_thought = language.reports_thought(
-            forms[codes[word]] for word in word_indices(attribution.cue)
-        )
-        found[article].append(
-            Quotation(
-                content,
-                cue,
-                source,
-                content_text=text_of(text, content),
-                cue_text=text_of(text, cue),
-                source_text=text_of(text, source),
-                kind="direct" if n_quoted == n_words else "mixed" if n_quoted else "indirect",
-                medium="thought" if is_thought else "speech",
-                speaker=attribution.speaker,
-                confidence=attribution.confidence,
-            )
-        )
-    return found
+    forms, codes = words.word.vocabulary.strings, words.word.codes
+    is_thought = language.reports_thought(
+        forms[codes[word]] for word in word_indices(attribution.cue)
+    )
+    return Quotation(
+        content,
+        cue,
+        source,
+        content_text=text_of(text, content),
+        cue_text=text_of(text, cue),
+        source_text=text_of(text, source),
+        kind="direct" if n_quoted == n_words else "mixed" if n_quoted else "indirect",
+        medium="thought" if is_thought else "speech",
+        speaker=attribution.speaker,
+        confidence=attribution.confidence,
+    )
 
 
 def _character_spans(words: Words, spans: Spans) -> Iterator[tuple[int, int]]:

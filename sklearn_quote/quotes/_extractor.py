@@ -39,7 +39,7 @@ class QuoteExtractor(RaggedEstimator):
 
     def _find(self, articles: list[str]) -> list[list[Quotation]]:
         found = []
-        for texts in _batches(articles):
+        for texts in batches(articles):
             words = self._words(texts)
             found += to_quotations(words, self._find_attributions(words) if len(words) else [])
         return found
@@ -72,7 +72,8 @@ class QuoteExtractor(RaggedEstimator):
         return replace(language, speech_verbs=verbs | language.speech_verbs) if verbs else language
 
 
-def _batches(texts: list[str]) -> Iterator[list[str]]:
+def batches(texts: list[str]) -> Iterator[list[str]]:
+    """Group articles by their length. There is always at least one batch."""
     batch, size = [], 0
     for text in texts:
         batch.append(text)

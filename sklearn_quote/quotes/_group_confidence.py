@@ -1,15 +1,15 @@
 """Confidence for extractors that have no scores: the precision of each group of quotations."""
 
-from collections import Counter
 from dataclasses import replace
 from itertools import product
 
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.metrics._details import matches
+from sklearn_quote._core.samples import Array
+from sklearn_quote.metrics._matching import match_article
 from sklearn_quote.quotes._extractor import QuoteExtractor
 
 Group = tuple[str | None, bool, bool]  # the kind, whether it has a cue, whether it has a source
-GROUPS = list(product(("direct", "mixed", "indirect"), (False, True), (False, True)))
+GROUPS: list[Group] = list(product(("direct", "mixed", "indirect"), (False, True), (False, True)))
 # Smoothing: each group gets this many extra quotations, which have the overall precision.
 PRIOR_QUOTATIONS = 2
 
@@ -32,15 +32,18 @@ class GroupConfidenceExtractor(QuoteExtractor):
         return found
 
     def _measure_groups(
-        self, texts: list[str], y: list[list[Quotation]]
+        self, texts: list[str], y: list[list[Quotation]], weights: Array
     ) -> dict[Group, float] | None:
         """Return each group's smoothed precision, or None if no quotation is found."""
-        pairs = list(matches(texts, y, super()._find(texts), with_source=True))
-        if not pairs:
+        found, right = dict.fromkeys(GROUPS, 0.0), dict.fromkeys(GROUPS, 0.0)
+        articles = zip(texts, y, super()._find(texts), weights.tolist(), strict=True)
+        for text, labelled, guessed, weight in articles:
+            for predicted, gold in match_article(text, labelled, guessed, with_source=True):
+                found[_group(predicted)] += weight
+                right[_group(predicted)] += weight * (gold is not None)
+        if not any(found.values()):
             return None
-        found = Counter(_group(predicted) for predicted, _ in pairs)
-        right = Counter(_group(predicted) for predicted, gold in pairs if gold is not None)
-        overall = (right.total() + 1) / (found.total() + 2)
+        overall = (sum(right.values()) + 1) / (sum(found.values()) + 2)
         return {
             group: (right[group] + PRIOR_QUOTATIONS * overall) / (found[group] + PRIOR_QUOTATIONS)
             for group in GROUPS

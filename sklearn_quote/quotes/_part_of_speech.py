@@ -18,10 +18,10 @@ MAX_FEATURES = 60_000
 class PartOfSpeechTagger:
     """A tagger trained on a treebank. Tags are universal ones, with any subtype after a colon."""
 
-    tagger: LinearModel
+    model: LinearModel
 
     def __post_init__(self) -> None:
-        if not all(isinstance(tag, str) for tag in self.tagger.classes):
+        if not all(isinstance(tag, str) for tag in self.model.classes):
             raise ValueError("part-of-speech tags must be text")
 
     @classmethod
@@ -31,8 +31,8 @@ class PartOfSpeechTagger:
         return cls(tagger.model_.compact(MAX_FEATURES))
 
     def tag(self, tokens: Column, sentences: Array) -> Column:
-        states = self.tagger.states(Problems.of(Viterbi(), _features(tokens, sentences)))
-        return Column(states, Vocabulary(self.tagger.classes.tolist()))
+        states = self.model.states(Problems.of(Viterbi(), _features(tokens, sentences)))
+        return Column(states, Vocabulary(self.model.classes.tolist()))
 
 
 def _features(tokens: Column, sentences: Array) -> Table:

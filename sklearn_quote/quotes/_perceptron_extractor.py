@@ -1,44 +1,45 @@
 """The quotation extractor that learns with the structured perceptron."""
 
-from functools import partial
+import warnings
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
-import numpy as np
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from sklearn_quote._core.progress import progress
-from sklearn_quote._core.quotation import check_articles, check_quotations
-from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
+from sklearn_quote._core.base import check_predictor
+from sklearn_quote._core.overrides import override, same_settings, seeded
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.quotation import check_articles
+from sklearn_quote._core.samples import Array, ragged
+from sklearn_quote.features._nested import check_transformer
+from sklearn_quote.features._word_list_features import WordListFeatures
+from sklearn_quote.linear._chain_crf import ChainCRF
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
-from sklearn_quote.quotes._attributions import Attribution, gold_attributions
-from sklearn_quote.quotes._cue_features import cue_table
-from sklearn_quote.quotes._extractor import QuoteExtractor
-from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
-from sklearn_quote.quotes._pretrained import bundled_resolver, bundled_tagger
+from sklearn_quote.quotes._attributions import Attribution
+from sklearn_quote.quotes._extractor import QuoteExtractor, batches
+from sklearn_quote.quotes._preprocessor import Preprocessor
+from sklearn_quote.quotes._pretrained import bundled_tagger
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.speakers import Resolver
-from sklearn_quote.quotes.stages._candidates import Candidates
-from sklearn_quote.quotes.stages._proposer import Proposer
-from sklearn_quote.quotes.stages._proposer_training_set import ProposerLessons
-from sklearn_quote.quotes.stages._selector import Chooser, thorough
-from sklearn_quote.text import Language
+from sklearn_quote.quotes.stages import _calling
+from sklearn_quote.quotes.stages._candidate_quotations import to_candidate_quotations
+from sklearn_quote.quotes.stages._corpus import Corpus
+from sklearn_quote.quotes.stages._proposer import CandidateProposer
+from sklearn_quote.quotes.stages._selector import CandidateSelector, default_features
+from sklearn_quote.quotes.stages._speaker_resolver import SpeakerResolver
+from sklearn_quote.quotes.stages._stage import Stage
 
-FOLDS = 4
-# With fewer cues than this, a proposer that lacks a fold of them has too little to learn from.
-MIN_CUES_FOR_FOLDS = 40
-MIN_SPEAKERS_TO_LEARN = 100
-# Few quotations are learned by heart too soon, unless the margin is wide.
-SMALL_CORPUS, MARGIN_FOR_SMALL_CORPORA = 5000, 200
+PREDICTING_STAGES = ("proposer", "selector", "speaker_resolver")
 
 
 class PerceptronQuoteExtractor(QuoteExtractor):
-    """Find quotations and their authors with a large-margin structured perceptron.
+    """Find quotations, their sources and their speakers with a large-margin structured perceptron.
 
-    Quotation marks, and taggers that read the text around each likely cue, propose pairs of a
-    content and an author. The perceptron scores the pairs, on features that a decision tree
-    conjoins, and weighted interval scheduling picks the best ones that do not overlap.
+    Four stages run in turn, and each is an estimator that can be tuned by nested names or be
+    replaced. `word_features` describes the tokens. The `proposer` offers pairs of a content and a
+    source. The `selector` scores them, and picks the best that do not overlap. The
+    `speaker_resolver` names their speakers.
 
     A sample of X is an article, as a string, and a sample of y is a list of `Quotation`.
 
@@ -49,17 +50,31 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         the corpus alone.
     speech_verbs : list of str, default=None
         Forms of speech verbs, beyond those that the language lists.
-    perceptron : StructuredPerceptron, default=None
-        The settings of every perceptron inside, as in ``perceptron__max_iter``.
-    features : EntropyGuidedFeatures, default=None
-        The settings of the tree's features, as in ``features__max_size``. None means
-        ``EntropyGuidedFeatures(max_templates=100, max_rows=200_000)``.
+    word_features : transformer, default=None
+        Its sample is an article's tokens, as dicts with ``word``, ``start``, ``end`` and ``tag``.
+        The keys that it adds reach every stage. None means ``WordListFeatures()``, which adds none.
+    proposer : estimator, default=None
+        None means ``CandidateProposer()``.
+    selector : estimator, default=None
+        None means ``CandidateSelector()``.
+    speaker_resolver : estimator, default=None
+        None means ``SpeakerResolver()``.
+    perceptron : StructuredPerceptron or ChainCRF, default=None
+        The `learner` of each stage that has none of its own. A `ChainCRF` serves only the
+        proposer. With ``warm_start=True``, a second `fit` adapts the stages that it serves.
+    features : transformer or "passthrough", default=None
+        The selector's `features`, unless it has its own, as in ``features__max_size``.
     min_confidence : float, default=0.0
         Leave out quotations whose `confidence` is lower. It can be changed after fitting.
     random_state : int, RandomState or None, default=0
-        Seeds the perceptrons and the tree.
+        Seeds each stage, learner and tree that has no seed of its own.
     verbose : bool, default=False
         Show a progress bar on standard error.
+
+    Attributes
+    ----------
+    stages_ : dict
+        The fitted "word_features", "proposer", "selector" and "speaker_resolver".
 
     Examples
     --------
@@ -72,91 +87,181 @@ class PerceptronQuoteExtractor(QuoteExtractor):
     """
 
     _defaults: ClassVar = {
+        "word_features": WordListFeatures,
+        "proposer": CandidateProposer,
+        "selector": CandidateSelector,
+        "speaker_resolver": SpeakerResolver,
         "perceptron": StructuredPerceptron,
-        "features": partial(EntropyGuidedFeatures, max_templates=100, max_rows=200_000),
+        "features": default_features,
     }
-    language_: Language
-    grammar_: PartOfSpeechTagger | None
-    proposer_: Proposer | None
-    chooser_: Chooser | None
-    resolver_: Resolver
+    preprocessor_: Preprocessor
+    stages_: dict[str, Any]
 
     def __init__(
         self,
         language: str = "en",
         *,
         speech_verbs: list[str] | None = None,
-        perceptron: StructuredPerceptron | None = None,
-        features: EntropyGuidedFeatures | None = None,
+        word_features: Any = None,
+        proposer: Any = None,
+        selector: Any = None,
+        speaker_resolver: Any = None,
+        perceptron: StructuredPerceptron | ChainCRF | None = None,
+        features: Any = None,
         min_confidence: float = 0.0,
         random_state: Any = 0,
         verbose: bool = False,
     ) -> None:
         self.language = language
         self.speech_verbs = speech_verbs
+        self.word_features = word_features
+        self.proposer = proposer
+        self.selector = selector
+        self.speaker_resolver = speaker_resolver
         self.perceptron = perceptron
         self.features = features
         self.min_confidence = min_confidence
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from articles and their quotations, of which only the outermost count."""
-        code = self._load_language().code
-        return self._fit(X, y, bundled_tagger(code), bundled_resolver(code))
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from articles and their quotations, of which only the outermost count.
 
-    def _fit(self, X: Any, y: Any, tagger: PartOfSpeechTagger | None, resolver: Resolver) -> Self:
-        texts, language = check_articles(X), self._load_language()
-        y = check_quotations(texts, y)
-        words = Words(texts, language, tagger)
-        gold = gold_attributions(words, y)
-        if not gold:
-            raise ValueError("there is nothing to learn from: no article has a quotation")
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
-        perceptron, features = (
-            clone(self._resolved(name)).set_params(random_state=seed) for name in self._defaults
+        Only the ratios of the articles' weights matter, and 0 leaves an article out.
+        """
+        stages = self._new_stages()
+        warm = [
+            name for name, stage in stages.items() if isinstance(stage, Stage) and stage._is_warm()
+        ]
+        if warm and hasattr(self, "stages_"):
+            return self._adapt(X, y, sample_weight, stages, warm)
+        language = self._load_language()
+        preprocessor = Preprocessor(
+            language, bundled_tagger(language.code), self._new_word_features()
         )
-        proposer, candidates = self._learn_proposer(words, gold, perceptron)
-        self.chooser_ = Chooser.learn(words, candidates, gold, features, perceptron)
-        if sum(attribution.speaker is not None for attribution in gold) >= MIN_SPEAKERS_TO_LEARN:
-            resolver = Resolver.learn(words, gold, perceptron)
-        self.resolver_ = resolver
-        self.language_, self.grammar_, self.proposer_ = language, tagger, proposer
+        return self._learn(
+            Corpus.of(preprocessor, X, y, sample_weight, fit_features=True), stages, {}
+        )
+
+    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Adapt a fitted or loaded model to more articles, confidences and speakers included.
+
+        The model keeps its fitted `word_features`, unless that parameter has been changed.
+        """
+        if not hasattr(self, "stages_"):
+            return self.fit(X, y, sample_weight)
+        return self._adapt(X, y, sample_weight, self._new_stages(), list(PREDICTING_STAGES))
+
+    def candidates(self, X: Any) -> Array:
+        """Return, for each article, every candidate `Quotation` that the selector chooses from."""
+        check_is_fitted(self)
+        found = []
+        for words in map(self._words, batches(check_articles(X))):
+            candidates = _calling.propose(self.stages_["proposer"], self.preprocessor_, words)
+            found += to_candidate_quotations(words, candidates)
+        return ragged(found)
+
+    def _adapt(
+        self, X: Any, y: Any, sample_weight: Any, stages: dict[str, Any], names: list[str]
+    ) -> Self:
+        """Go on from the fitted stages that `names` lists, and fit the others anew."""
+        known, wanted = self.preprocessor_.language, self._load_language()
+        if wanted.code != known.code:
+            raise ValueError(f"a model for {known.code!r} cannot be adapted to {wanted.code!r}")
+        language = replace(known, speech_verbs=wanted.speech_verbs | known.speech_verbs)
+        preprocessor = replace(self.preprocessor_, language=language)
+        word_features = self._new_word_features()
+        is_changed = not same_settings(word_features, preprocessor.word_features)
+        if is_changed:
+            preprocessor = replace(preprocessor, word_features=word_features)
+        corpus = Corpus.of(preprocessor, X, y, sample_weight, fit_features=is_changed)
+        # A stage that was replaced by one of another class starts from nothing.
+        earlier = {n: self.stages_[n] for n in names if type(self.stages_[n]) is type(stages[n])}
+        for name, stage in earlier.items():
+            if getattr(self, name) is None:
+                stages[name].set_params(**stage._own_settings())
+        return self._learn(corpus, stages, earlier)
+
+    def _learn(self, corpus: Corpus, stages: dict[str, Any], earlier: dict[str, Any]) -> Self:
+        check_number(self, "min_confidence", 0, 1)
+        if not corpus.gold and not {"proposer", "selector"} <= earlier.keys():
+            raise ValueError("there is nothing to learn from: no article has a quotation")
+        proposer, selector, resolver = ((stages[n], earlier.get(n)) for n in PREDICTING_STAGES)
+        fitted = {"word_features": corpus.preprocessor.word_features}
+        fitted["proposer"], proposals = _calling.fit_proposer(*proposer, corpus)
+        fitted["selector"] = _calling.fit_selector(*selector, corpus, proposals)
+        fitted["speaker_resolver"] = _calling.fit_speaker_resolver(*resolver, corpus)
+        self.preprocessor_, self.stages_ = corpus.preprocessor, fitted
         return self
 
-    def _learn_proposer(
-        self, words: Words, gold: list[Attribution], perceptron: StructuredPerceptron
-    ) -> tuple[Proposer | None, Candidates]:
-        """Also return candidates for each fold from a proposer that has not seen it."""
-        lessons, everything = ProposerLessons(words, gold), np.ones(len(words), dtype=bool)
-        runs = words.articles if len(words.texts) >= 2 * FOLDS else words.paragraphs
-        folds = [runs.of % FOLDS == fold for fold in range(FOLDS)]
-        rounds = [(~held, held) for held in folds] + [(everything, ~everything)]
-        if len(lessons.anchors) < MIN_CUES_FOR_FOLDS or len(runs.offsets) <= FOLDS:
-            rounds = [(everything, everything)]
-        if len(gold) < SMALL_CORPUS:
-            perceptron = thorough(perceptron, MARGIN_FOR_SMALL_CORPORA)
-        parts = [Candidates.from_marks(words)]
-        for is_used, is_held in progress(rounds, "Training", self.verbose):
-            proposer = Proposer.learn(lessons, is_used, perceptron)
-            if proposer is not None:
-                parts.append(proposer.propose(words, lessons.cues, np.flatnonzero(is_held)))
-        return proposer, Candidates.joined(parts)
+    def _new_word_features(self) -> Any:
+        transformer = check_transformer(self._resolved("word_features"), "word_features")
+        return WordListFeatures() if transformer is None else clone(transformer, safe=False)
+
+    def _new_stages(self) -> dict[str, Any]:
+        """Copy the stages, and hand the shared settings to those that have none of their own."""
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        stages = {name: seeded(self._checked_stage(name), seed) for name in PREDICTING_STAGES}
+        if self.verbose and "verbose" in stages["proposer"].get_params(deep=False):
+            stages["proposer"].set_params(verbose=self.verbose)
+        learner = self._shared_learner()
+        served = CandidateProposer if isinstance(learner, ChainCRF) else Stage
+        self._share("perceptron", learner, stages, served, "learner")
+        self._share("features", self.features, stages, CandidateSelector, "features")
+        return stages
+
+    def _checked_stage(self, name: str) -> Any:
+        stage = self._resolved(name)
+        methods = ("fit", "predict", "get_params")
+        if isinstance(stage, type) or not all(hasattr(stage, method) for method in methods):
+            raise ValueError(f"{name} must be an estimator with fit and predict, not {stage!r:.60}")
+        expected: Any = self._defaults[name]
+        if isinstance(stage, Stage) and not isinstance(stage, expected):
+            raise ValueError(
+                f"{name} cannot be a {type(stage).__name__}; try a {expected.__name__}"
+            )
+        return clone(stage)
+
+    def _shared_learner(self) -> Any:
+        learner, reason = self.perceptron, "each stage has its own solver"
+        if isinstance(learner, StructuredPerceptron):
+            return override(learner, "perceptron", reason, solver=None)
+        if isinstance(learner, ChainCRF):
+            return override(learner, "perceptron", reason, allowed=None)
+        if learner is not None:
+            raise ValueError(
+                f"perceptron must be a StructuredPerceptron or a ChainCRF, not {learner!r:.60}"
+            )
+        return None
+
+    @staticmethod
+    def _share(name: str, value: Any, stages: dict[str, Any], served: Any, parameter: str) -> None:
+        if value is None:
+            return
+        takers = [
+            stage
+            for stage in stages.values()
+            if isinstance(stage, served) and getattr(stage, parameter) is None
+        ]
+        for stage in takers:
+            stage.set_params(**{parameter: clone(value, safe=False)})
+        if not takers:
+            message = f"{name} is ignored: each stage that it serves has its own {parameter}"
+            warnings.warn(message, stacklevel=4)
+
+    def _check_loaded(self) -> None:
+        if self.stages_.keys() != {"word_features", *PREDICTING_STAGES}:
+            raise ValueError("it lacks a stage")
+        for name in PREDICTING_STAGES:
+            check_predictor(self.stages_[name], name)
 
     def _words(self, texts: list[str]) -> Words:
         check_is_fitted(self)
-        return Words(texts, self.language_, self.grammar_)
-
-    def _candidates(self, words: Words) -> Candidates:
-        parts = [Candidates.from_marks(words)]
-        if self.proposer_ is not None:
-            parts.append(self.proposer_.propose(words, cue_table(words), np.arange(len(words))))
-        return Candidates.joined(parts)
+        return self.preprocessor_.words(texts)
 
     def _find_attributions(self, words: Words) -> list[Attribution]:
-        candidates = self._candidates(words)
-        if self.chooser_ is None or len(candidates) == 0:
-            return []
-        attributions = sorted(self.chooser_.choose(words, candidates))
-        speakers = zip(attributions, self.resolver_.resolve(words, attributions), strict=True)
-        return [attribution._replace(speaker=speaker) for attribution, speaker in speakers]
+        proposer, selector, resolver = map(self.stages_.__getitem__, PREDICTING_STAGES)
+        candidates = _calling.propose(proposer, self.preprocessor_, words)
+        chosen = _calling.select(selector, self.preprocessor_, words, candidates)
+        speakers = _calling.resolve(resolver, self.preprocessor_, words, chosen)
+        return [each._replace(speaker=name) for each, name in zip(chosen, speakers, strict=True)]

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 from sklearn_quote._core.parameters import check_number
-from sklearn_quote._core.quotation import check_articles, check_quotations
+from sklearn_quote._core.quotation import check_articles, weighted_articles
 from sklearn_quote.quotes._attributions import Attribution
 from sklearn_quote.quotes._group_confidence import GroupConfidenceExtractor
 from sklearn_quote.quotes._rules import Rules
@@ -48,14 +48,17 @@ class RuleQuoteExtractor(GroupConfidenceExtractor):
         self.speech_verbs = speech_verbs
         self.min_confidence = min_confidence
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Measure how often the rules are right, if `y` is given. The rules do not change."""
         check_number(self, "min_confidence", 0, 1)
         self._load_language()
-        texts = check_articles(X)
-        self.confidences_ = (
-            None if y is None else self._measure_groups(texts, check_quotations(texts, y))
-        )
+        if y is None:
+            check_articles(X)
+            if sample_weight is not None:
+                raise ValueError("sample_weight needs y: without it, there is nothing to weigh")
+            self.confidences_ = None
+        else:
+            self.confidences_ = self._measure_groups(*weighted_articles(X, y, sample_weight))
         return self
 
     def _words(self, texts: list[str]) -> Words:

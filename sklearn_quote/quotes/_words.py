@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
-from sklearn_quote._core.table import Column, Vocabulary
+from sklearn_quote._core.table import Column, Table, Vocabulary
 from sklearn_quote._core.table.table import neighbours
 from sklearn_quote.features._token_features import shape_of
 from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
@@ -64,7 +64,7 @@ class Words:
         self.tokens = Column.of(chain.from_iterable(document.tokens for document in documents))
         self.token_starts = joined([document.starts for document in documents])
         self.token_ends = joined([document.ends for document in documents])
-        self.token_sentences = Segments(sentences)
+        self.token_articles, self.token_sentences = Segments(bounds), Segments(sentences)
         self.token = np.flatnonzero(self.tokens.test(re.compile(r"\w").search))
         self.articles, self.sentences, self.paragraphs = (
             Segments(np.searchsorted(self.token, offsets))
@@ -87,9 +87,13 @@ class Words:
         self.is_speech_verb = self.lower.test(language.is_speech_verb)
         self.has_tagger = tagger is not None
         if tagger is None:
-            self.tag = self.word.map(_fallback_tag)
+            self.token_tags = self.tokens.map(_fallback_tag)
         else:
-            self.tag = tagger.tag(self.tokens, sentences)[self.token]
+            self.token_tags = tagger.tag(self.tokens, sentences)
+        self.tag = self.token_tags[self.token]
+        # With a row a token: the output of a user's transformer, and the features that it added.
+        self.transformed: Table | None = None
+        self.added: Table | None = None
 
     def __len__(self) -> int:
         return len(self.token)
@@ -176,6 +180,8 @@ class RangeCounter:
 
 def _fallback_tag(word: str) -> str:
     """Approximate a tag when there is no tagger. Short words, mostly function words, are kept."""
+    if not re.search(r"\w", word):
+        return "PUNCT"
     if not word[0].islower():
         return "PROPN" if word[0].isupper() else "NUM"
     return word if len(word) <= 3 else f"-{word[-2:]}"

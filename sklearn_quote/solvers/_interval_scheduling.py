@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._core.samples import Array
+from sklearn_quote._core.samples import Array, refuse_rows
 from sklearn_quote.solvers._kernels import INTERVALS, OFF
-from sklearn_quote.solvers._solver import CompiledSolver, refuse_rows
+from sklearn_quote.solvers._solver import CompiledSolver
 
 
 class IntervalScheduling(CompiledSolver):

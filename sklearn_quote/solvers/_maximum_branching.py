@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._core.samples import Array, as_samples
+from sklearn_quote._core.samples import Array, as_samples, refuse_rows
 from sklearn_quote.solvers._kernels import BRANCHING, ROOTED_BRANCHING
-from sklearn_quote.solvers._solver import CompiledSolver, checked_scores, refuse_rows
+from sklearn_quote.solvers._solver import CompiledSolver, checked_scores
 
 
 class MaximumBranching(CompiledSolver):

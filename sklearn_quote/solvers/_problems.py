@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from sklearn_quote._core.samples import Array, as_samples, check_same_length, split
+from sklearn_quote._core.samples import Array, as_samples, check_same_length, refuse_rows, split
 from sklearn_quote._core.table import Table
 from sklearn_quote.solvers._kernels import solve_all
-from sklearn_quote.solvers._solver import Solver, refuse_rows
+from sklearn_quote.solvers._solver import Solver
 
 
 @dataclass(frozen=True)

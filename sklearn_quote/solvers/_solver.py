@@ -17,7 +17,7 @@ class Solver(BaseEstimator):
     """The base of solvers. Subclass it in plain Python and write `argmax`.
 
     A sample is a list of *parts*, each a dict of features, and an output is a set of parts.
-    The other three duties default to samples that already are lists of parts, and to a y that
+    The other three methods default to samples that already are lists of parts, and to a y that
     lists the indices chosen.
 
     Attributes
@@ -56,7 +56,7 @@ class Solver(BaseEstimator):
         return NO_TRANSITIONS
 
     def _kernel(self) -> int | None:
-        """The compiled twin of `argmax`, if there is one."""
+        """The number of the kernel that does what `argmax` does, if there is one."""
         return None
 
     def _check_layout(self, layout: Array, offsets: Array) -> None:
@@ -104,14 +104,6 @@ def checked_scores(scores: Any, ndim: int) -> Array:
     if not (array < np.inf).all():
         raise ValueError("scores must not be NaN or +inf")
     return array
-
-
-def refuse_rows(faulty: Array, offsets: Array, reason: str) -> None:
-    """Raise a ValueError that names the sample and part of the first faulty row, if any."""
-    if faulty.any():
-        row = int(np.argmax(faulty))
-        sample = np.searchsorted(offsets, row, side="right") - 1
-        raise ValueError(f"sample {sample}: part {row - offsets[sample]} {reason}")
 
 
 def _states_of(chosen: Any, n_parts: int) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn_quote._core.samples import Array
 
 
-def barriers(allowed: Any, labels: Sequence[Any] | Array) -> Array:
+def transition_mask(allowed: Any, labels: Sequence[Any] | Array) -> Array:
     """Return 0 for each transition that `allowed` permits, and -inf for the others.
 
     The last row and column stand for a sample's start and end.
@@ -35,15 +35,15 @@ def barriers(allowed: Any, labels: Sequence[Any] | Array) -> Array:
     return np.where(is_legal, 0.0, -np.inf)
 
 
-def first_barred(states: Array, offsets: Array, transitions: Array) -> int | None:
+def first_forbidden(states: Array, offsets: Array, transitions: Array) -> int | None:
     """Find the first sample whose path takes a transition of -inf."""
     if np.isfinite(transitions).all():
         return None
     path = np.insert(states, offsets, -1)  # -1 picks the edge's row and column
-    is_barred = np.isinf(transitions[path[:-1], path[1:]]) & ((path[:-1] >= 0) | (path[1:] >= 0))
-    if not is_barred.any():
+    is_forbidden = np.isinf(transitions[path[:-1], path[1:]]) & ((path[:-1] >= 0) | (path[1:] >= 0))
+    if not is_forbidden.any():
         return None
-    return int(np.count_nonzero(path[: np.argmax(is_barred) + 1] < 0)) - 1
+    return int(np.count_nonzero(path[: np.argmax(is_forbidden) + 1] < 0)) - 1
 
 
 def _chunk_parts(label: Any) -> tuple[str, str]:

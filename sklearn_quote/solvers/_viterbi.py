@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from sklearn_quote._core.samples import Array, as_samples, ragged
+from sklearn_quote._core.samples import Array, as_samples, check_labels, is_missing, ragged
 from sklearn_quote.solvers._kernels import VITERBI, solve
 from sklearn_quote.solvers._kernels.paths import best_paths
 from sklearn_quote.solvers._solver import Solver, checked_scores
-from sklearn_quote.solvers._transitions import barriers, first_barred
+from sklearn_quote.solvers._transitions import first_forbidden, transition_mask
 
 
 class Viterbi(Solver):
@@ -52,8 +52,8 @@ class Viterbi(Solver):
         scores, transitions = self._checked(scores, transitions, labels)
         path = np.empty(len(scores), dtype=np.int32)
         solve(VITERBI, scores, transitions, np.empty((len(scores), 0)), path)
-        barred = first_barred(path, np.array([0, len(path)]), transitions)
-        if self.allowed is not None and barred is not None:
+        forbidden = first_forbidden(path, np.array([0, len(path)]), transitions)
+        if self.allowed is not None and forbidden is not None:
             raise ValueError("no path takes only allowed transitions")
         return path
 
@@ -75,13 +75,13 @@ class Viterbi(Solver):
         if len(labels) != n_labels if labels is not None else isinstance(self.allowed, str):
             raise ValueError(f"labels must name the {n_labels} columns of scores")
         names = range(n_labels) if labels is None else labels
-        return scores, transitions + barriers(self.allowed, names)
+        return scores, transitions + transition_mask(self.allowed, names)
 
     def _classes(self, y: list[Any]) -> Array:
         return classes_of(y)
 
     def _allowed(self, classes: Array) -> Array:
-        return barriers(self.allowed, classes)
+        return transition_mask(self.allowed, classes)
 
     def _kernel(self) -> int | None:
         return VITERBI if type(self).argmax is Viterbi.argmax else None
@@ -90,7 +90,10 @@ class Viterbi(Solver):
         labels = as_samples(y, "its y")
         if len(labels) != len(layout):
             raise ValueError(f"it has {len(layout)} tokens and {len(labels)} labels")
-        return [numbers.get(label, len(numbers)) for label in labels]
+        states = [numbers.get(label, len(numbers)) for label in labels]
+        if len(numbers) in states and any(map(is_missing, labels)):
+            raise ValueError("one of its labels is None or NaN")
+        return states
 
     def _best_states(self, scores: Array, transitions: Array, layout: Array) -> Array:
         # The transitions already rule out what is not allowed.
@@ -109,10 +112,25 @@ def classes_of(y: list[Any]) -> Array:
     """Sort the distinct labels of ragged samples."""
     samples = [as_samples(labels, f"sample {number}: its y") for number, labels in enumerate(y)]
     try:
-        labels = sorted(set(chain.from_iterable(samples)))
-    except TypeError as error:
-        raise ValueError(f"labels must be all strings or all numbers: {error}") from None
-    return ragged(label.item() if isinstance(label, np.generic) else label for label in labels)
+        labels = set(chain.from_iterable(samples))
+        if any(map(is_missing, labels)):
+            check_labels(samples)
+        ordered = sorted(labels)
+    except TypeError:
+        raise _odd_label_error(samples) from None
+    return ragged(label.item() if isinstance(label, np.generic) else label for label in ordered)
+
+
+def _odd_label_error(samples: list[list[Any]]) -> ValueError:
+    """Name the first label that cannot be hashed, or be sorted with the first of all."""
+    problem, first = "labels must be all strings or all numbers", next(chain(*samples))
+    for number, labels in enumerate(samples):
+        for label in labels:
+            try:
+                sorted({first, label})
+            except TypeError:
+                return ValueError(f"sample {number}: {problem}, and it has {label!r}")
+    return ValueError(problem)
 
 
 def k_best_paths(scores: Array, transitions: Array, k: int) -> list[tuple[Array, float]]:

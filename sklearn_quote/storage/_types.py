@@ -12,11 +12,12 @@ STORED_TYPES = {
     "viterbi": "sklearn_quote.solvers:Viterbi",
     "entropy_guided_features": "sklearn_quote:EntropyGuidedFeatures",
     "token_features": "sklearn_quote:TokenFeatures",
+    "word_list_features": "sklearn_quote:WordListFeatures",
     "chain_crf": "sklearn_quote:ChainCRF",
     "structured_perceptron": "sklearn_quote:StructuredPerceptron",
     "feature_index": "sklearn_quote.linear._feature_index:FeatureIndex",
     "linear_model": "sklearn_quote.linear._model:LinearModel",
-    "perceptron_state": "sklearn_quote.linear._perceptron_trainer:Progress",
+    "perceptron_state": "sklearn_quote.linear._perceptron_trainer:TrainingState",
     "entropy_guided_templates": "sklearn_quote:EntropyGuidedTemplates",
     "etl_committee": "sklearn_quote:ETLCommittee",
     "etl_tagger": "sklearn_quote:ETLTagger",
@@ -33,9 +34,11 @@ STORED_TYPES = {
     "etl_extractor": "sklearn_quote:ETLQuoteExtractor",
     "perceptron_extractor": "sklearn_quote:PerceptronQuoteExtractor",
     "rule_extractor": "sklearn_quote:RuleQuoteExtractor",
-    "proposer": "sklearn_quote.quotes.stages._proposer:Proposer",
-    "selector": "sklearn_quote.quotes.stages._selector:Chooser",
-    "speaker_resolver": "sklearn_quote.quotes.speakers:Resolver",
+    "preprocessor": "sklearn_quote.quotes._preprocessor:Preprocessor",
+    "proposer": "sklearn_quote:CandidateProposer",
+    "proposer_models": "sklearn_quote.quotes.stages._proposer_models:ProposerModels",
+    "selector": "sklearn_quote:CandidateSelector",
+    "speaker_resolver": "sklearn_quote:SpeakerResolver",
 }
 
 

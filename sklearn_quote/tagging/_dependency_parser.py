@@ -9,14 +9,22 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from sklearn_quote._core.base import RaggedEstimator
-from sklearn_quote._core.samples import Array, as_samples, check_same_length, ragged, split
+from sklearn_quote._core.overrides import override, seeded
+from sklearn_quote._core.samples import (
+    Array,
+    as_samples,
+    check_same_length,
+    ragged,
+    refuse_rows,
+    split,
+)
 from sklearn_quote._core.table import Table
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
+from sklearn_quote.features._nested import new_features
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.metrics import token_accuracy
 from sklearn_quote.solvers import MaximumBranching, Viterbi
 from sklearn_quote.solvers._maximum_branching import check_heads
-from sklearn_quote.solvers._solver import refuse_rows
 from sklearn_quote.tagging._arcs import ROOT, Sentences
 from sklearn_quote.tagging._parser_model import ParserModel, relation_table
 
@@ -37,9 +45,10 @@ class DependencyParser(RaggedEstimator):
         Attach exactly one word to the root.
     perceptron : StructuredPerceptron, default=None
         The learner's settings. None means ``StructuredPerceptron(min_count=2)``.
-    features : EntropyGuidedFeatures, default=None
-        The settings of the tree's features. None means ``EntropyGuidedFeatures()``.
+    features : transformer or "passthrough", default=None
+        It gets lists of the arcs' feature dicts. None means ``EntropyGuidedFeatures()``.
     random_state : int, RandomState or None, default=0
+        Seeds the perceptron and the tree, unless they have seeds of their own.
     verbose : bool, default=False
         Show progress bars on standard error.
 
@@ -70,7 +79,7 @@ class DependencyParser(RaggedEstimator):
         *,
         single_root: bool = True,
         perceptron: StructuredPerceptron | None = None,
-        features: EntropyGuidedFeatures | None = None,
+        features: Any = None,
         random_state: Any = 0,
         verbose: bool = False,
     ) -> None:
@@ -87,9 +96,9 @@ class DependencyParser(RaggedEstimator):
         if len(heads) == 0:
             raise ValueError("there is nothing to learn from: every sample is empty")
         seed = check_random_state(self.random_state).randint(2**31 - 1)
-        shared = {"solver": MaximumBranching(self.single_root), "random_state": seed}
-        features = clone(self._resolved("features")).set_params(**shared)
-        perceptron = clone(self._resolved("perceptron")).set_params(verbose=self.verbose, **shared)
+        solver = MaximumBranching(self.single_root)
+        features = new_features(self._resolved("features"), solver, seed)
+        perceptron = self._new_perceptron(solver, seed)
         labeller = None
         if relations is not None:
             labeller = clone(perceptron).set_params(solver=Viterbi(), loss=None)
@@ -121,6 +130,14 @@ class DependencyParser(RaggedEstimator):
     @property
     def state_features_(self) -> dict[tuple[str, Any], float]:
         return self.model_.fine.named_weights()
+
+    def _new_perceptron(self, solver: MaximumBranching, seed: int) -> StructuredPerceptron:
+        given = self._resolved("perceptron")
+        if not isinstance(given, StructuredPerceptron):
+            raise ValueError(f"perceptron must be a StructuredPerceptron, not {given!r:.60}")
+        perceptron = override(given, "perceptron", f"the parser needs {solver!r}", solver=solver)
+        perceptron = override(perceptron, "perceptron", "the parser starts anew", warm_start=False)
+        return seeded(perceptron, seed).set_params(verbose=self.verbose or given.verbose)
 
 
 def _sentences(X: Any) -> Sentences:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from sklearn_quote._core.samples import Array, split
 from sklearn_quote._core.table import Column, Table, templates
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
+from sklearn_quote.features._nested import apply_features
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.solvers import MaximumBranching
@@ -36,8 +37,12 @@ class ParserModel:
 
     solver: MaximumBranching
     rough: LinearModel
-    features: EntropyGuidedFeatures
+    features: Any
     fine: LinearModel
+
+    def __post_init__(self) -> None:
+        if not (self.features is None or hasattr(self.features, "transform")):
+            raise ValueError("its parser's features cannot transform")
 
     @classmethod
     def learn(
@@ -45,14 +50,15 @@ class ParserModel:
         sentences: Sentences,
         heads: Array,
         perceptron: StructuredPerceptron,
-        features: EntropyGuidedFeatures,
+        features: Any,
         sample_weight: Array | None = None,
     ) -> Self:
-        """Both estimators must have a `MaximumBranching` solver."""
+        """The perceptron must have a `MaximumBranching` solver. `features` may be None."""
         solver = perceptron._solver()
         assert isinstance(solver, MaximumBranching)
         y = split(sentences.local(heads), sentences.offsets)
-        # Few passes over common features fit the training trees little better than new ones.
+        # With few passes and only common features, the rough model errs on its training trees
+        # about as it will on new ones, which the fine model needs to see.
         min_count = min(ROUGH_MIN_COUNT, len(heads) // 5000 + 1)
         settings = perceptron.get_params(deep=False) | {
             "max_iter": ROUGH_EPOCHS,
@@ -61,14 +67,18 @@ class ParserModel:
         table = Arcs(sentences, *sentences.candidate_arcs(heads)).table(ROUGH)
         rough = StructuredPerceptron(**settings).fit(table, y, sample_weight).model_
         table = _pruned(solver, rough, sentences, heads).table(FINE)
-        table = features.fit(_alone(table), y).transform(table)
+        if isinstance(features, EntropyGuidedFeatures):
+            features.fit(_alone(table), y)
+        elif features is not None:
+            features.fit(_with_columns(table), y)
+        table = _transformed(features, table)
         return cls(solver, rough, features, perceptron.fit(table, y, sample_weight).model_)
 
     def parse(self, sentences: Sentences) -> Array:
         heads = np.full(sentences.offsets[-1], ROOT)
         for start, batch in batches(sentences):
             arcs = _pruned(self.solver, self.rough, batch)
-            table = self.features.transform(arcs.table(FINE))
+            table = _transformed(self.features, arcs.table(FINE))
             found = _chosen_heads(arcs, self.fine.states(Problems.of(self.solver, table)))
             heads[start : start + len(found)] = np.where(found == ROOT, ROOT, found + start)
         return heads
@@ -131,5 +141,16 @@ def _chosen_heads(arcs: Arcs, states: Array) -> Array:
 
 
 def _alone(table: Table) -> Table:
-    """Offer the tree each column alone."""
+    """Make a table whose only features are the single columns, for the tree to choose from."""
     return Table.from_columns(table.offsets, table.columns, **table.layout)
+
+
+def _with_columns(table: Table) -> Table:
+    return table.extend({}, ((name,) for name in table.columns))
+
+
+def _transformed(features: Any, table: Table) -> Table:
+    """Apply `features`. Any but the tree sees only features, so it gets each column as one."""
+    if features is None or isinstance(features, EntropyGuidedFeatures):
+        return apply_features(features, table)
+    return apply_features(features, _with_columns(table))

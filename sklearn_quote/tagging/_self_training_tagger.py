@@ -11,7 +11,14 @@ from sklearn.utils.validation import check_is_fitted
 from sklearn_quote._core.base import RaggedEstimator, check_predictor
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.progress import progress
-from sklearn_quote._core.samples import Array, as_samples, check_same_length, check_weights, ragged
+from sklearn_quote._core.samples import (
+    Array,
+    as_samples,
+    check_same_length,
+    check_weights,
+    is_missing,
+    ragged,
+)
 from sklearn_quote._core.table import Table
 from sklearn_quote.linear._chain_crf import ChainCRF
 from sklearn_quote.metrics import token_accuracy
@@ -123,7 +130,10 @@ class SelfTrainingTagger(RaggedEstimator):
         predicted = self.predict(X)
         labels = _checked_labels(predicted, y)
         weights = check_weights(sample_weight, len(labels)) * [y is not None for y in labels]
-        gold = [guess if y is None else y for y, guess in zip(labels, predicted, strict=True)]
+        gold = [
+            predicted_labels if y is None else y
+            for y, predicted_labels in zip(labels, predicted, strict=True)
+        ]
         return token_accuracy(gold, predicted, weights)
 
     @property
@@ -137,12 +147,13 @@ class SelfTrainingTagger(RaggedEstimator):
         if not left:
             return {}
         pool = _take(samples, left)
-        guesses = zip(left, tagger.predict(pool), _marginals(tagger, pool), strict=True)
+        predictions = zip(left, tagger.predict(pool), _marginals(tagger, pool), strict=True)
         return {
-            number: list(guess)
-            for number, guess, marginals in guesses
-            if any(label != self.background for label in guess)
-            and min(p[label] for label, p in zip(guess, marginals, strict=True)) >= self.threshold
+            number: list(predicted_labels)
+            for number, predicted_labels, marginals in predictions
+            if any(label != self.background for label in predicted_labels)
+            and min(p[label] for label, p in zip(predicted_labels, marginals, strict=True))
+            >= self.threshold
         }
 
     def _check_loaded(self) -> None:
@@ -180,7 +191,7 @@ def _checked_labels(samples: Any, y: Any) -> list[Any]:
             given = labels[number] = as_samples(labels[number], f"sample {number}: its y")
             if len(given) != size:
                 raise ValueError(f"sample {number}: it has {size} tokens and {len(given)} labels")
-            if None in given:
+            if any(map(is_missing, given)):
                 raise ValueError(f"sample {number}: give None for its whole y, not for a token")
     if all(given is None for given in labels):
         raise ValueError("no sample has labels: at least one y must not be None")

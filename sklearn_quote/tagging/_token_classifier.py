@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 from sklearn import get_config
 from sklearn.base import clone, is_classifier
 from sklearn.pipeline import Pipeline
@@ -16,13 +16,15 @@ from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.samples import Array, owners, ragged, split
 from sklearn_quote._core.table import Table
 from sklearn_quote._core.table.hashing import factorize
-from sklearn_quote.linear._feature_index import FeatureIndex, TrainingFeatures
+from sklearn_quote.linear._dense import dense_matrix
+from sklearn_quote.linear._feature_index import FeatureIndex
 from sklearn_quote.linear._learner import Examples
+from sklearn_quote.linear._training_features import TrainingFeatures
 from sklearn_quote.metrics import token_accuracy
 from sklearn_quote.solvers import Viterbi
 from sklearn_quote.solvers._problems import Problems
 from sklearn_quote.solvers._solver import checked_scores
-from sklearn_quote.solvers._transitions import first_barred
+from sklearn_quote.solvers._transitions import first_forbidden
 
 
 def _logistic_regression() -> Any:
@@ -41,7 +43,8 @@ class TokenClassifier(RaggedEstimator):
     """Label each token with a scikit-learn classifier.
 
     A sample is a list of token dicts or a DataFrame, and y is a list of labels. The classifier
-    gets a sparse matrix with a row a token. Once fitted it pickles, but `save_model` refuses it.
+    gets a sparse matrix with a row a token, whose last columns are the standardized vectors, if
+    any. Once fitted it pickles, but `save_model` refuses it.
 
     Parameters
     ----------
@@ -107,8 +110,8 @@ class TokenClassifier(RaggedEstimator):
             return ragged(split(labels.tolist(), table.offsets))
         transitions = self.solver._allowed(self.classes_)
         states = problems.best(self._scores(table), transitions)
-        if (barred := first_barred(states, table.offsets, transitions)) is not None:
-            raise ValueError(f"sample {barred}: no path takes only allowed transitions")
+        if (forbidden := first_forbidden(states, table.offsets, transitions)) is not None:
+            raise ValueError(f"sample {forbidden}: no path takes only allowed transitions")
         return problems.outputs(states, self.classes_)
 
     @available_if(_has_probabilities)
@@ -153,7 +156,9 @@ class TokenClassifier(RaggedEstimator):
 
     def _problems(self, X: Any) -> Problems:
         check_is_fitted(self)
-        return Problems.of(self._solver(), X)
+        problems = Problems.of(self._solver(), X)
+        self.features_.warn_of_other_keys(problems.table)
+        return problems
 
     def _matrix(self, table: Table) -> csr_array:
         """What `estimator_` takes: a row a token, and a column a feature."""
@@ -182,7 +187,7 @@ def _index_of(table: Table, min_count: int) -> FeatureIndex:
     _, distinct = factorize(training.keys)
     if not len(distinct):
         raise ValueError(f"there is nothing to learn from: no feature reaches {min_count=}")
-    return FeatureIndex(training.packed_names(distinct))
+    return training.index(distinct)
 
 
 def _sparse_rows(features: FeatureIndex, table: Table) -> csr_array:
@@ -192,7 +197,11 @@ def _sparse_rows(features: FeatureIndex, table: Table) -> csr_array:
     values = values.astype(np.float64) if len(values) else np.ones(len(columns))
     matrix = csr_array((values, columns, offsets), shape=(table.n_rows, len(features)))
     matrix.sum_duplicates()
-    return matrix
+    if not features.scalers:
+        return matrix
+    # The vectors' dimensions are the last features.
+    block = dense_matrix(features.dense_rows(table))
+    return hstack([matrix[:, : -block.shape[1]], csr_array(block)], format="csr")
 
 
 def _weight_parameter(estimator: Any) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 from sklearn_quote._core.compiling import jit
 from sklearn_quote._core.lanes import prefetch
 from sklearn_quote._core.samples import Array
-from sklearn_quote._core.table.hashing import AHEAD, SCATTER, home_of, slot_of
+from sklearn_quote._core.table.hashing import MULTIPLIER, PREFETCH_DISTANCE, first_slot, slot_of
 from sklearn_quote.tbl._matching import LABEL, TemplateArrays, TokenIndex
 
 # The fields of a candidate's record. From VALUES on come the codes that its tests look for.
@@ -104,7 +104,7 @@ def instantiate_templates(
                     for earlier in range(offset_starts[test], chosen):
                         is_duplicate |= codes[token + offsets[earlier], columns[test]] == value
                     rows[count, VALUES + test - first_test] = value
-                    key = (key ^ (key >> np.uint64(29))) * SCATTER + np.uint64(value)
+                    key = (key ^ (key >> np.uint64(29))) * MULTIPLIER + np.uint64(value)
                 keys[count] = key
                 rows[count, TEMPLATE] = template
                 rows[count, CURRENT_LABEL] = codes[token, LABEL]
@@ -127,8 +127,12 @@ def update_counts(
     keys, rows = instances
     for instance in range(n_instances):
         # Fetch the slots and records of later instances now, so that cache misses overlap.
-        prefetch(slots, 2 * home_of(slots, keys[min(instance + AHEAD, n_instances - 1)]))
-        later_slot = home_of(slots, keys[min(instance + AHEAD // 2, n_instances - 1)])
+        prefetch(
+            slots, 2 * first_slot(slots, keys[min(instance + PREFETCH_DISTANCE, n_instances - 1)])
+        )
+        later_slot = first_slot(
+            slots, keys[min(instance + PREFETCH_DISTANCE // 2, n_instances - 1)]
+        )
         prefetch(records, (np.int64(slots[later_slot, 1]) - 1) * records.shape[1])
 
         slot = slot_of(slots, keys[instance])

@@ -1,6 +1,7 @@
 """Rule templates chosen by a decision tree."""
 
 import math
+import warnings
 from collections import defaultdict
 from typing import Any, ClassVar, Self
 
@@ -100,6 +101,8 @@ class EntropyGuidedTemplates(RaggedEstimator):
         check_number(self, "max_templates", 1, whole=True)
         check_number(self, "max_features", 0, 1)
         check_number(self, "subsample", 0, 1)
+        for key in table.vectors.blocks:
+            warnings.warn(f"{key!r} is ignored: a rule cannot test a vector", stacklevel=2)
         random = check_random_state(self.random_state)
         root = (self.target, (0,))
         gains = self._path_gains(table, initial, gold, root, random)

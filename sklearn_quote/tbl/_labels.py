@@ -7,7 +7,15 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from sklearn_quote._core.base import RaggedEstimator
-from sklearn_quote._core.samples import Array, as_samples, check_same_length, ragged, split
+from sklearn_quote._core.samples import (
+    Array,
+    as_samples,
+    check_labels,
+    check_same_length,
+    is_missing,
+    ragged,
+    split,
+)
 from sklearn_quote._core.table import Column, Table, Vocabulary
 from sklearn_quote._core.table.columns import intern
 from sklearn_quote.metrics import token_accuracy
@@ -26,6 +34,8 @@ def label_column(table: Table, y: Any) -> Column:
         codes, labels = intern(chain.from_iterable(y))
     except TypeError as error:
         raise ValueError(f"labels must be strings or numbers: {error}") from None
+    if any(map(is_missing, labels)):
+        check_labels(y)
     return Column(codes, Vocabulary([str(label) for label in labels]))
 
 

@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from functools import cache
@@ -61,6 +62,8 @@ class Language:
         for entry in fields(self):
             if isinstance(value := getattr(self, entry.name), list):
                 object.__setattr__(self, entry.name, tuple(value))
+            if isinstance(value, list | tuple) and "" in value:
+                raise ValueError(f"the language's {entry.name} have an empty entry")
 
     def is_speech_verb(self, word: str) -> bool:
         """Tell whether a word is a speech verb, in any case and with any hyphenated pronoun."""
@@ -122,6 +125,12 @@ def recognise_language(text: str) -> str:
         return known, sum(map(padded.count, language.spelling_clues)), code == "en"
 
     return max(known_languages(), key=similarity)
+
+
+def commonest_language(texts: Iterable[str]) -> str:
+    """Return the code that most of the texts are recognised as; "en" if there are none."""
+    counts = Counter(map(recognise_language, texts))
+    return max(counts, key=counts.__getitem__, default="en")
 
 
 def _read(name: str) -> dict[str, Any]:

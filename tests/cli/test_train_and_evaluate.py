@@ -52,6 +52,42 @@ def test_the_learner_is_chosen(run, option, kind):
     assert figures(run("evaluate corpus.jsonl --model en.model").out, "whole")[2] == 100
 
 
+def test_several_corpora_are_learned_together(run):
+    save_corpus("said")
+    Path("brat").mkdir()
+    Path("brat/a.txt").write_text("«Não vai chover», disse a prefeita.", "utf-8")
+    Path("brat/a.ann").write_text(
+        "T1\tContent 1 15\tNão vai chover\nE1\tAttribution:T1 Content:T1", "utf-8"
+    )
+    result = run("train corpus.jsonl brat --output en.model")
+    assert result.status == 0
+    assert "articles: 13, quotations: 13" in result.err
+    assert "warning: brat seems to be in pt, and the model is for en" in result.err
+
+
+def test_extract_correct_and_adapt(run):
+    Path("a.txt").write_text("Ana faxed the road is open.")
+    assert run("extract a.txt --output a.jsonl").status == 0
+    record = json.loads(Path("a.jsonl").read_text())
+    assert record["quotations"] == []
+    record["quotations"] = [{"content": [[10, 26]], "cue": [[4, 9]], "source": [[0, 3]]}]
+    Path("a.jsonl").write_text(json.dumps(record))
+
+    assert "Adapting en" in run("train a.jsonl --from en --output one.model").err
+    assert run("train a.jsonl --from one.model --output two.model").status == 0
+    output = run("evaluate a.jsonl --model two.model").out
+    assert figures(output, "whole") == [100, 100, 100, 1]
+    assert "Candidate recall: 100.0 (of 1)" in output
+
+
+def test_only_a_perceptron_is_adapted(run):
+    save_corpus("said")
+    assert run("train corpus.jsonl --output etl.model --learner etl").status == 0
+    assert "Candidate recall" not in run("evaluate corpus.jsonl --model etl.model").out
+    assert "only a perceptron model" in run("train corpus.jsonl --output m --from etl.model").err
+    assert run("train corpus.jsonl --output m --from en --learner etl").status == 2
+
+
 def test_the_language_of_a_corpus_is_recognised(run):
     save_corpus("said")
     assert "language en" in run("train corpus.jsonl --output en.model").err
@@ -64,6 +100,9 @@ def test_a_brat_folder_is_scored_with_the_bundled_model(run):
     output = run("evaluate .").out
     assert figures(output, "content") == [100, 100, 100, 1]
     assert figures(output, "whole") == [0, 0, 0, 1]
+    assert "Candidate recall: 100.0 (of 1)" in output
+    Path("a.ann").write_text("T1\tContent 5 11\tbridge\nE1\tAttribution:T1 Content:T1")
+    assert "Candidate recall: 0.0 (of 1)" in run("evaluate .").out
 
 
 @pytest.mark.parametrize(
@@ -73,6 +112,10 @@ def test_a_brat_folder_is_scored_with_the_bundled_model(run):
         ("evaluate bare.jsonl", "no article has labelled quotations"),
         ("train bare.jsonl --output m", "no article has labelled quotations"),
         ("train corpus.jsonl --output corpus.jsonl", "also an input"),
+        ("train corpus.jsonl bare.jsonl --output m", "bare.jsonl: no article has labelled"),
+        ("train corpus.jsonl --output m --from gone.model", "gone.model: No such file"),
+        ("train corpus.jsonl --output m --from fr", "neither a model file nor a language"),
+        ("train corpus.jsonl --output m --from en --language pt", "a model for en, not for pt"),
         ("train corpus.jsonl --output .", "this is a folder"),
         ("train corpus.jsonl --output m --speech-verbs verbs", "verbs, line 1: expected one"),
     ],

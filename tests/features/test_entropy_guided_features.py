@@ -73,8 +73,21 @@ def test_the_solvers_layout_is_passed_on_but_never_conjoined():
     assert [part["start"] for part in features.transform(X)[0]] == [0, 2, 4, 6]
 
 
-def test_unseen_and_missing_values_are_conjoined_too():
-    features = EntropyGuidedFeatures().fit(*nested_problem())
+@pytest.mark.parametrize(("min_count", "is_kept"), [(2, True), (3, False)])
+def test_a_rare_conjunction_is_no_feature(min_count, is_kept):
+    X, y = nested_problem()
+    rare = [{"a": "0", "b": "7", "c": "0", "d": "0"}]
+    features = EntropyGuidedFeatures(min_count=min_count)
+    tagger = make_pipeline(features, StructuredPerceptron()).fit(
+        [*X, rare, rare], [*y, ["c1"], ["c1"]]
+    )
+    [token] = features.transform([rare])[0]
+    assert (token["a|c"], "a|b" in token) == ("0|0", is_kept)
+    assert (("a|b=0|7", "c1") in tagger[-1].state_features_) == is_kept
+
+
+def test_with_no_min_count_unseen_and_missing_values_are_conjoined_too():
+    features = EntropyGuidedFeatures(min_count=1).fit(*nested_problem())
     assert features.transform([[{"a": "7", "b": "1"}]])[0] == [
         {"a": "7", "b": "1", "a|b": "7|1", "a|c": "7|<none>"}
     ]

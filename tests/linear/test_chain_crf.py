@@ -7,14 +7,15 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import logsumexp, softmax
+from sklearn.exceptions import ConvergenceWarning
 
 from sklearn_quote import ChainCRF
 from sklearn_quote.linear import _crf_objective
 from sklearn_quote.linear._crf_kernels import (
-    collect,
     forward_backward,
-    observed_mass,
     potentials_of,
+    sum_residuals,
+    sum_squared_values,
     transpose,
 )
 from sklearn_quote.linear._crf_objective import Objective
@@ -76,7 +77,9 @@ def vector_of(model):
 def test_loss_equals_enumeration_and_gradient_finite_differences(allowed, all_states, seed):
     X = tokens(seed)
     objective = Objective(Examples.of(Viterbi(allowed), X, Y, SAMPLE_WEIGHTS), 1, all_states)
-    point = np.random.default_rng(seed).normal(size=len(objective.mass)).astype(np.float32)
+    point = (
+        np.random.default_rng(seed).normal(size=len(objective.squared_values)).astype(np.float32)
+    )
     loss, gradient = objective(point)
     expected = enumerated_loss(X, allowed)(vector_of(objective.model(point)))
     assert loss == pytest.approx(expected, rel=1e-5)
@@ -190,11 +193,13 @@ def test_the_sums_by_feature_equal_scipys(n_features, n_labels, is_weighted, see
     pairs = np.flatnonzero(random.random(n_features * n_labels) < 0.5)
     pairs = pairs[pairs >= start * n_labels]
     out = np.full(len(pairs), np.nan, dtype=np.float32)
-    collect(columns, start, n_features, np.arange(1, 7, dtype=np.int32), residuals, pairs, out)
+    sum_residuals(
+        columns, start, n_features, np.arange(1, 7, dtype=np.int32), residuals, pairs, out
+    )
     assert out.tolist() == (flipped @ residuals[1:7]).ravel()[pairs].tolist()
 
     gold, mass = random.integers(n_labels, size=6), np.zeros((n_features, n_labels), np.float32)
-    observed_mass(rows, gold.astype(np.int32), np.arange(6.0), mass)
+    sum_squared_values(rows, gold.astype(np.int32), np.arange(6.0), mass)
     assert mass.tolist() == (flipped**2 * np.arange(6) @ np.eye(n_labels)[gold]).tolist()
 
 
@@ -202,3 +207,15 @@ def test_the_sums_by_feature_equal_scipys(n_features, n_labels, is_weighted, see
 def test_a_bad_parameter_is_named(name):
     with pytest.raises(ValueError, match=name):
         ChainCRF(**{name: -1}).fit(tokens(0), Y)
+
+
+@pytest.mark.parametrize(
+    ("scale", "max_iter", "message"),
+    [(1, 2, "not converged at max_iter=2"), (1e9, 100, "stalled"), (1e15, 100, "stalled after 0")],
+)
+def test_stopping_short_of_the_optimum_gives_a_warning(scale, max_iter, message):
+    X, y = sentences([3, 5, 2, 4] * 3)
+    random = np.random.default_rng(0)
+    X = [[token | {"a": scale * random.random(), "b": scale} for token in x] for x in X]
+    with pytest.warns(ConvergenceWarning, match=message):
+        ChainCRF(max_iter=max_iter).fit(X, y)

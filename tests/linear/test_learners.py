@@ -95,8 +95,8 @@ def test_every_kernel_releases_the_gil(package):
     [
         (StructuredPerceptron(margin=50), _perceptron_trainer, "learn"),
         (StructuredPerceptron(margin=50, warm_start=True), _perceptron_trainer, "learn"),
-        (ChainCRF(), _crf_objective, "expect"),
-        (ChainCRF(n_jobs=2), _crf_objective, "expect"),
+        (ChainCRF(), _crf_objective, "compute_residuals"),
+        (ChainCRF(n_jobs=2), _crf_objective, "compute_residuals"),
     ],
     ids=["perceptron", "warm-start", "crf", "threads"],
 )

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -182,3 +184,22 @@ def test_another_kind_of_solver_after_fit_is_refused():
     perceptron = StructuredPerceptron().fit(X, y).set_params(solver=Enumeration())
     with pytest.raises(ValueError, match="not fitted for Enumeration"):
         perceptron.predict(X)
+
+
+@pytest.mark.parametrize("number", [lambda n: n / 8, lambda n: Fraction(n, 7), np.float32])
+def test_fractional_intervals_overlap_as_they_are_given(number):
+    X = [[{"start": number(a), "end": number(b), "x": "x"} for a, b in ((0, 3), (2, 4), (3, 5))]]
+    assert StructuredPerceptron(IntervalScheduling()).fit(X, [[0, 2]]).predict(X)[0] == [0, 2]
+    with pytest.raises(ValueError, match="overlap"):
+        StructuredPerceptron(IntervalScheduling()).fit(X, [[0, 1]])
+
+
+def test_a_model_with_only_sparse_keys_notices_that_none_is_known():
+    X, y = [[["word:Ana"], ["word:left"]]], [["NAME", "VERB"]]
+    with pytest.warns(UserWarning, match="X lacks 'word:Ana'"):
+        StructuredPerceptron().fit(X, y).predict([[{"word": "Ana"}]])
+
+
+def test_partial_fit_says_that_it_cannot_stop_early():
+    with pytest.warns(UserWarning, match="early_stopping is ignored"):
+        StructuredPerceptron(early_stopping=True).partial_fit([["Ana"]], [["NAME"]])

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from sklearn.model_selection import ShuffleSplit
 
 from sklearn_quote import (
     ETLQuoteExtractor,
@@ -76,6 +77,8 @@ def test_a_bad_threshold_is_refused(rules, value):
 def test_etl_is_rated_on_the_held_out_articles():
     X, y = articles([4] * 8)
     assert min(ETLQuoteExtractor().fit(X, y).confidences_.values()) > 0.8
-    y[0] = y[4] = []
+    _, held_out = next(ShuffleSplit(test_size=0.25, random_state=0).split(X))
+    for number in held_out:
+        y[number] = []
     assert max(ETLQuoteExtractor(min_confidence=1).fit(X, y).confidences_.values()) < 0.2
     assert ETLQuoteExtractor().fit(X[1:2], y[1:2]).confidences_ is None

@@ -8,7 +8,10 @@ from sklearn_quote import Quotation, StructuredPerceptron
 from sklearn_quote.quotes._attributions import Attribution, gold_attributions
 from sklearn_quote.quotes._pretrained import bundled_tagger
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.speakers import Resolver
+from sklearn_quote.quotes.speakers._examples import training_examples
+from sklearn_quote.quotes.speakers._resolution import resolve_speakers
+from sklearn_quote.quotes.stages._speaker_resolver import learn_speaker_model
+from sklearn_quote.solvers import Enumeration
 from sklearn_quote.storage._decoding import decode
 from sklearn_quote.storage._encoding import encode
 from sklearn_quote.text import load_language
@@ -84,18 +87,18 @@ CASES = [
 
 @pytest.mark.parametrize(("language", "article", "speaker"), CASES)
 def test_the_rules_settle_the_sure_cases(language, article, speaker):
-    assert Resolver().resolve(*read([article], language))[-1] == speaker
+    assert resolve_speakers(None, *read([article], language))[-1] == speaker
 
 
 def test_a_name_never_comes_from_another_article():
     articles = ["We met Tom Reyes.", SAID % "he", SAID % "Reyes", "", "We met Luis Reyes."]
-    assert Resolver().resolve(*read(articles, "en")) == [None, "Reyes"]
+    assert resolve_speakers(None, *read(articles, "en")) == [None, "Reyes"]
 
 
 def test_a_batch_gives_what_its_articles_give_alone():
     articles, speakers = zip(*(case[1:] for case in CASES if case[0] == "en"), strict=True)
-    alone = [name for one in articles for name in Resolver().resolve(*read([one], "en"))]
-    assert Resolver().resolve(*read(articles, "en")) == alone
+    alone = [name for one in articles for name in resolve_speakers(None, *read([one], "en"))]
+    assert resolve_speakers(None, *read(articles, "en")) == alone
     assert set(alone) == set(speakers)
 
 
@@ -103,18 +106,21 @@ def test_a_batch_gives_what_its_articles_give_alone():
 def learned():
     """A resolver for a corpus in which the speaker is named after the quotation."""
     article = "Es kam Jan Vogt.\n\n[„Gut“], <hieß> es. So sieht es Eva Roth."
-    return Resolver.learn(*read([article] * 30, "de", "Eva Roth"), StructuredPerceptron())
+    examples = training_examples(*read([article] * 30, "de", "Eva Roth"))
+    return learn_speaker_model(
+        StructuredPerceptron(Enumeration()), examples.table(), examples.answers
+    )
 
 
 def test_a_model_learns_what_the_rules_do_not_know_and_can_be_stored(learned):
     batch = read(["Es kam Ida Kern.\n\n[„Nein“], <hieß> es. So sieht es Max Horn."], "de")
-    assert decode(*encode(learned)).resolve(*batch) == ["Max Horn"]
-    assert Resolver().resolve(*batch) != ["Max Horn"]
+    assert resolve_speakers(decode(*encode(learned)), *batch) == ["Max Horn"]
+    assert resolve_speakers(None, *batch) != ["Max Horn"]
 
 
 def test_a_corpus_with_no_speakers_leaves_the_rules():
     batch = read(["We met Tom Reyes." + SAID % "he"] * 30, "en")
-    assert Resolver.learn(*batch, StructuredPerceptron()) == Resolver()
+    assert training_examples(*batch) is None
 
 
 TOKENS = "Tom|Reyes|Mr.|of|the|Bank|and|NWB|(|)|,|.|“|”|he|who|'s|said|\n\n|de|&|Jr.|Mayor"
@@ -134,6 +140,6 @@ def test_any_speaker_is_written_in_its_own_article(learned, texts, language, sou
         attributions.append(
             Attribution(((word, word + 1),), (), ((word + 1, end),) * int(end > word + 1))
         )
-    for resolver in (Resolver(), learned):
-        for word, name in enumerate(resolver.resolve(words, attributions)):
+    for model in (None, learned):
+        for word, name in enumerate(resolve_speakers(model, words, attributions)):
             assert name is None or name in " ".join(texts[words.articles.of[word]].split())

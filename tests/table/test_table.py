@@ -77,3 +77,9 @@ def test_a_column_of_the_wrong_length_never_reaches_the_kernel():
     table = Table.from_columns(np.array([0, 2]), {"a": Column.of(["x"])})
     with pytest.raises(ValueError, match="'a' has 1 rows of 2"):
         table.keys(("a",))
+
+
+def test_pycrfsuites_own_item_sequence_is_read():
+    pycrfsuite = pytest.importorskip("pycrfsuite")
+    sample = pycrfsuite.ItemSequence([{"word": "Ana", "size": 0.5}])
+    assert Table.of([sample])[0] == [{"word:Ana": 1.0, "size": 0.5}]

@@ -14,10 +14,10 @@ from sklearn_quote._core.lanes import prefetch
 from sklearn_quote._core.samples import Array
 
 BASE = np.uint64(0x100000001B3)
-SCATTER = np.uint64(0x9E3779B97F4A7C15)
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 END = 0xFF  # no UTF-8 text holds this byte
 ONE = np.uint64(1)
-AHEAD = 16  # how many keys early a slot is fetched, so that cache misses overlap
+PREFETCH_DISTANCE = 16  # how many keys early a slot is fetched, so that cache misses overlap
 
 
 def pack(strings: Iterable[str]) -> Array:
@@ -64,25 +64,25 @@ def append_values(keys: Array, separator: int, codes: Array, hashes: Array) -> N
 
 
 @jit(inline="always")
-def home_of(slots: Array, key: np.uint64) -> int:
+def first_slot(slots: Array, key: np.uint64) -> int:
     """The slot where the search for `key` starts."""
-    return int(np.int64((key * SCATTER) >> np.uint64(32)) & (len(slots) - 1))
+    return int(np.int64((key * MULTIPLIER) >> np.uint64(32)) & (len(slots) - 1))
 
 
 @jit(inline="always")
 def slot_of(slots: Array, key: np.uint64) -> int:
     """Probe for the slot that holds `key`, or for the free one where it belongs."""
-    slot, mask = home_of(slots, key), len(slots) - 1
+    slot, mask = first_slot(slots, key), len(slots) - 1
     while slots[slot, 1] != 0 and slots[slot, 0] != key:
         slot = (slot + 1) & mask
     return slot
 
 
 @jit
-def build_slots(keys: Array, room: int) -> Array:
-    """Make a hash table of (key, position + 1) that stays half empty with `room` keys."""
+def build_slots(keys: Array, n_keys: int) -> Array:
+    """Make a hash table of (key, position + 1) that stays half empty with `n_keys` keys."""
     size = 2
-    while size < 2 * room:
+    while size < 2 * n_keys:
         size *= 2
     slots = np.zeros((size, 2), dtype=np.uint64)
     for position in range(len(keys)):
@@ -92,9 +92,9 @@ def build_slots(keys: Array, room: int) -> Array:
 
 
 @jit
-def grow_slots(slots: Array, room: int) -> Array:
-    """Move a hash table's entries to one that stays half empty with `room` keys."""
-    grown = build_slots(np.empty(0, dtype=np.uint64), room)
+def grow_slots(slots: Array, n_keys: int) -> Array:
+    """Move a hash table's entries to one that stays half empty with `n_keys` keys."""
+    grown = build_slots(np.empty(0, dtype=np.uint64), n_keys)
     for old in range(len(slots)):
         if slots[old, 1] != 0:
             slot = slot_of(grown, slots[old, 0])
@@ -107,7 +107,7 @@ def find(slots: Array, keys: Array) -> Array:
     """Give each key its position in the table, or -1."""
     positions = np.empty(len(keys), dtype=np.int32)
     for row in range(len(keys)):
-        prefetch(slots, 2 * home_of(slots, keys[min(row + AHEAD, len(keys) - 1)]))
+        prefetch(slots, 2 * first_slot(slots, keys[min(row + PREFETCH_DISTANCE, len(keys) - 1)]))
         positions[row] = np.int64(slots[slot_of(slots, keys[row]), 1]) - 1
     return positions
 
@@ -121,7 +121,7 @@ def factorize(keys: Array) -> tuple[Array, Array]:
     for row in range(len(keys)):
         if 2 * count >= len(slots):
             slots = grow_slots(slots, 4 * count)
-        prefetch(slots, 2 * home_of(slots, keys[min(row + AHEAD, len(keys) - 1)]))
+        prefetch(slots, 2 * first_slot(slots, keys[min(row + PREFETCH_DISTANCE, len(keys) - 1)]))
         slot = slot_of(slots, keys[row])
         if slots[slot, 1] == 0:
             first_rows[count] = row

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from sklearn_quote._core.files import FilePath, atomic_write
-from sklearn_quote._core.samples import as_samples, check_same_length, split
+from sklearn_quote._core.samples import as_samples, check_same_length, refuse_rows, split
 from sklearn_quote._core.table import Table
 from sklearn_quote.datasets._lines import is_gzipped, name_of, read_lines
 from sklearn_quote.datasets.corpora._conllu import BLANK, Row, parse_sentences
 from sklearn_quote.solvers._maximum_branching import check_heads
-from sklearn_quote.solvers._solver import refuse_rows
 
 _FIELD = re.compile("[^\t\r\n\0\ud800-\udfff]+")
 

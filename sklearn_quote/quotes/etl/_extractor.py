@@ -4,13 +4,16 @@ import warnings
 from itertools import chain, compress
 from typing import Any, ClassVar, Self
 
+import numpy as np
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from sklearn_quote._core.overrides import override, seeded
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.progress import progress
-from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
+from sklearn_quote._core.quotation import Quotation, weighted_articles
+from sklearn_quote._core.samples import Array, ragged
 from sklearn_quote.quotes._attributions import Attribution, gold_attributions
 from sklearn_quote.quotes._cue_features import gold_anchors
 from sklearn_quote.quotes._group_confidence import Group, GroupConfidenceExtractor
@@ -24,7 +27,7 @@ from sklearn_quote.tbl._etl_tagger import ETLTagger
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
 from sklearn_quote.text import Language
 
-HOLD_OUT_ONE_IN = 4
+HELD_OUT_SHARE = 0.25
 
 
 class _NothingToLearnError(ValueError):
@@ -54,13 +57,13 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
     speech_verbs : list of str, default=None
         Forms of speech verbs, beyond those that the language lists.
     etl : ETLTagger, default=None
-        The settings of every stage, as in ``etl__min_score``, but for its `baseline` and
-        `random_state`. None means ``window=0``, ``max_size=8``, ``max_templates=200``,
-        ``min_score=3``, and a tree of depth 20 with at least 5 words in a leaf.
+        The settings of every stage, as in ``etl__min_score``, but for its `baseline`. None means
+        ``window=0``, ``max_size=8``, ``max_templates=200``, ``min_score=3``, and a tree of depth
+        20 with at least 5 words in a leaf.
     min_confidence : float, default=0.0
         Leave out quotations whose `confidence` is lower. It can be changed after fitting.
     random_state : int, RandomState or None, default=0
-        Seeds the trees.
+        Seeds the choice of held-out articles, and the trees unless `etl` has a seed of its own.
     verbose : bool, default=False
         Show a progress bar on standard error.
 
@@ -70,8 +73,8 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
         The fitted taggers of "cues", "boundaries" and "authors", each with its `rules_`.
     confidences_ : dict or None
         For each ``(kind, has cue, has source)``, the smoothed share of such quotations that were
-        right in every fourth article, by rules learned from the others. It is None, as is each
-        `confidence`, if the corpus is too small for that.
+        right in a quarter of the articles, by rules learned from the others. It is None, as is
+        each `confidence`, if the corpus is too small for that.
 
     Examples
     --------
@@ -85,7 +88,7 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
 
     _defaults: ClassVar = {"etl": _default_etl}
     language_: Language
-    grammar_: PartOfSpeechTagger | None
+    tagger_: PartOfSpeechTagger | None
     stages_: dict[str, ETLTagger]
 
     def __init__(
@@ -105,30 +108,37 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from articles and their quotations: the outermost only, and those with a cue."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from articles and their quotations: the outermost only, and those with a cue.
+
+        Only the ratios of the articles' weights matter, and 0 leaves an article out.
+        """
         check_number(self, "min_confidence", 0, 1)
-        texts = check_articles(X)
-        y = check_quotations(texts, y)
-        confidences = self._held_out_confidences(texts, y)
-        self._learn(texts, y)
+        texts, y, weights = weighted_articles(X, y, sample_weight)
+        confidences = self._held_out_confidences(ragged(texts), ragged(y), weights)
+        self._learn(texts, y, weights)
         self.confidences_ = confidences
         return self
 
     def _held_out_confidences(
-        self, texts: list[str], y: list[list[Quotation]]
+        self, texts: Array, y: Array, weights: Array
     ) -> dict[Group, float] | None:
-        used = [number % HOLD_OUT_ONE_IN > 0 for number in range(len(texts))]
-        held_out_model = clone(self)
+        from sklearn.model_selection import ShuffleSplit  # slow to import, and only fit needs it
+
+        if len(texts) < 2:
+            return None
+        splitter = ShuffleSplit(1, test_size=HELD_OUT_SHARE, random_state=self.random_state)
+        used, held = map(np.sort, next(splitter.split(texts)))
+        model = clone(self)
         try:
             # The final fit on the whole corpus gives the same warnings, with the right counts.
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                held_out_model._learn(list(compress(texts, used)), list(compress(y, used)))
+                model._learn(list(texts[used]), list(y[used]), weights[used])
         except _NothingToLearnError:
             return None
-        return held_out_model._measure_groups(texts[::HOLD_OUT_ONE_IN], y[::HOLD_OUT_ONE_IN])
+        return model._measure_groups(list(texts[held]), list(y[held]), weights[held])
 
-    def _learn(self, texts: list[str], y: list[list[Quotation]]) -> None:
+    def _learn(self, texts: list[str], y: list[list[Quotation]], weights: Array) -> None:
         language = self._load_language()
         tagger = bundled_tagger(language.code)
         words = Words(texts, language, tagger)
@@ -143,19 +153,34 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
         rules = CueRules(words)
         cues, windows = CueStage(rules), WindowStages(rules, anchors)
         contents = [attribution.content for attribution in gold]
-        training_sets = [
-            ("cues", cues.table, cues.labels(anchors)),
-            ("boundaries", windows.boundary_table(), windows.boundary_labels(gold)),
-            ("authors", windows.source_table(contents), windows.source_labels(gold)),
-        ]
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
-        etl = clone(self._resolved("etl"))
-        etl.set_params(baseline=MostFrequentLabel("rule"), random_state=seed)
-        self.stages_ = {
-            name: clone(etl).fit(table, labels)
-            for name, table, labels in progress(training_sets, "Training", self.verbose)
+        by_word = weights[words.articles.of]
+        # A paragraph with no words has no rows, so any weight serves for it.
+        by_paragraph = by_word.take(words.paragraphs.offsets[:-1], mode="clip")
+        training_sets = {
+            "cues": (cues.table, cues.labels(anchors), by_paragraph),
+            "boundaries": (
+                windows.boundary_table(),
+                windows.boundary_labels(gold),
+                by_word[anchors],
+            ),
+            "authors": (
+                windows.source_table(contents),
+                windows.source_labels(gold),
+                by_word[anchors],
+            ),
         }
-        self.language_, self.grammar_ = language, tagger
+        etl = self._new_etl()
+        names = progress(training_sets, "Training", self.verbose)
+        self.stages_ = {name: clone(etl).fit(*training_sets[name]) for name in names}
+        self.language_, self.tagger_ = language, tagger
+
+    def _new_etl(self) -> ETLTagger:
+        etl = self._resolved("etl")
+        if not isinstance(etl, ETLTagger):
+            raise ValueError(f"etl must be an ETLTagger, not {etl!r:.60}")
+        reason = "each stage starts from the answer of the rules"
+        etl = override(etl, "etl", reason, baseline=MostFrequentLabel("rule"))
+        return seeded(etl, check_random_state(self.random_state).randint(2**31 - 1))
 
     def _check_loaded(self) -> None:
         super()._check_loaded()
@@ -164,7 +189,7 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
 
     def _words(self, texts: list[str]) -> Words:
         check_is_fitted(self)
-        return Words(texts, self.language_, self.grammar_)
+        return Words(texts, self.language_, self.tagger_)
 
     def _find_attributions(self, words: Words) -> list[Attribution]:
         rules = CueRules(words)

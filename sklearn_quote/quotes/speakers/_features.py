@@ -4,7 +4,8 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array, owners
 from sklearn_quote._core.table import Column, Table
-from sklearn_quote.quotes._words import RangeCounter
+from sklearn_quote.quotes._added_features import tokens_of, with_added_features, with_added_pairs
+from sklearn_quote.quotes._words import RangeCounter, Words
 from sklearn_quote.quotes.speakers._context import SpeakerCandidates, SpeakerContext
 from sklearn_quote.quotes.speakers._lexicon import Agreement, Kind
 from sklearn_quote.quotes.speakers._sources import NOBODY, Form
@@ -42,9 +43,30 @@ TEMPLATES = (
 )
 
 
-def feature_table(offsets: Array, features: Features) -> Table:
+def feature_table(
+    offsets: Array, features: Features, words: Words | None, tokens: Features
+) -> Table:
+    """Make the model's table, with the features that a user added to the `tokens` of `words`."""
     columns = {name: Column.clipped(values, MAX_VALUE) for name, values in features.items()}
-    return Table.from_columns(offsets, columns, TEMPLATES)
+    table = Table.from_columns(offsets, columns, TEMPLATES)
+    if words is None:
+        return table
+    return with_added_pairs(
+        with_added_features(table, words, tokens), words, "source", "name_first"
+    )
+
+
+def candidate_tokens(context: SpeakerContext, candidates: SpeakerCandidates) -> Features:
+    """Find the tokens whose added features describe each candidate."""
+    names, sources, attribution = context.names, context.sources, candidates.attribution
+    head = np.where(sources.has_source, sources.head, -1)[attribution]
+    rows = {
+        "source": head,
+        "nameless_source": np.where(candidates.entity == NOBODY, head, -1),
+        "name_first": np.append(names.start, -1)[candidates.entity],
+        "name_last": np.append(names.end - 1, -1)[candidates.entity],
+    }
+    return {place: tokens_of(context.words, each) for place, each in rows.items()}
 
 
 def candidate_features(

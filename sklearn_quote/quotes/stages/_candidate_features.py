@@ -7,6 +7,7 @@ import numpy as np
 from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table import Column, Table, templates
 from sklearn_quote._core.table.items import Items
+from sklearn_quote.quotes._added_features import tokens_of, with_added_features
 from sklearn_quote.quotes._words import RangeCounter, Words
 from sklearn_quote.quotes.stages._candidates import NO_ANCHOR, Candidates
 
@@ -22,7 +23,7 @@ _CONJUNCTIONS = templates("""
 """)
 
 
-def pair_table(words: Words, candidates: Candidates) -> Table:
+def candidate_table(words: Words, candidates: Candidates) -> Table:
     """Describe the candidates, which are in the order of the text."""
     columns = _content_columns(words, candidates) | _cue_columns(words, candidates)
     columns |= _source_columns(words, candidates)
@@ -35,7 +36,27 @@ def pair_table(words: Words, candidates: Candidates) -> Table:
         "source_lead": np.clip(candidates.source_lead, -3, 2),
         "content_strength": np.log1p(np.clip(candidates.content_strength, 0, 50)),
     }
-    return replace(table, items=Items.of_numbers({k: 3 * v for k, v in scores.items()}))
+    table = replace(table, items=Items.of_numbers({k: 3 * v for k, v in scores.items()}))
+    return with_added_features(table, words, _tokens(words, candidates))
+
+
+def _tokens(words: Words, candidates: Candidates) -> dict[str, Array]:
+    """Find the tokens whose added features describe each candidate."""
+    first, last, (source_start, source_end) = (
+        candidates.start,
+        candidates.end - 1,
+        candidates.source.T,
+    )
+    rows = {
+        "cue": candidates.anchor,
+        "first": first,
+        "last": last,
+        "preceding": np.where(first > words.articles.start[first], first - 1, -1),
+        "following": np.where(last + 1 < words.articles.end[last], last + 1, -1),
+        "source_first": np.where(source_start < source_end, source_start, -1),
+        "source_last": np.where(source_start < source_end, source_end - 1, -1),
+    }
+    return {place: tokens_of(words, each) for place, each in rows.items()}
 
 
 def _independent_groups(start: Array, end: Array) -> Array:

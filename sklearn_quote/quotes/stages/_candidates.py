@@ -1,7 +1,7 @@
 """Candidate quotations, as arrays with one row for each candidate."""
 
 from dataclasses import dataclass, fields
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,9 +18,10 @@ MAX_WORDS_IN_SPEAKER_LABEL = 5
 class Candidates:
     """Pairs of a content and a source. Spans are word indices, and a missing one is (0, 0).
 
-    `content` has MAX_PIECES spans in each row. The scores come from the proposer. `cue_score` is
-    the cue's own. `content_lead` and `source_lead` are the content's and the source's score minus
-    that of the best alternative for the same anchor.
+    `content` has at least MAX_PIECES spans in each row. The scores come from the proposer.
+    `cue_score` is the cue's own. `content_lead` and `source_lead` are the content's and the
+    source's score minus that of the best alternative for the same anchor. `content_strength` is
+    the content's score minus that of having none.
     """
 
     anchor: Array
@@ -79,6 +80,11 @@ class Candidates:
     def end(self) -> Array:
         return self.content[:, :, 1].max(axis=1)
 
+    def scores(self) -> Array:
+        """The proposer's four scores, as columns in the order of the fields."""
+        scores = self.cue_score, self.content_lead, self.content_strength, self.source_lead
+        return np.column_stack(scores)
+
     def intervals(self) -> dict[str, Array]:
         """The words that each candidate covers, including its anchor so that a cue is used once."""
         anchor = np.where(self.anchor == NO_ANCHOR, self.start, self.anchor)
@@ -91,6 +97,17 @@ class Candidates:
                 self.content.tolist(), self.cue.tolist(), self.source.tolist(), strict=True
             )
         ]
+
+
+class Proposals(NamedTuple):
+    """The candidates that a selector learns from.
+
+    `is_new_kind` says whether adapting the proposer showed the articles to differ from those that
+    it knew. It is None if that was not tested.
+    """
+
+    candidates: Candidates
+    is_new_kind: bool | None = None
 
 
 def _transcript_turns(words: Words) -> Array:

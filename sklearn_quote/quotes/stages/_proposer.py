@@ -1,189 +1,240 @@
-"""Candidates from cues: score each word as a cue, then tag its surroundings once per cue."""
+"""The stage that proposes candidate quotations."""
 
-from dataclasses import dataclass
-from itertools import product
-from typing import Self
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 
-from sklearn_quote._core.samples import Array, offsets_of
-from sklearn_quote._core.table import Table
-from sklearn_quote.linear._model import LinearModel
-from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
-from sklearn_quote.quotes._window_features import Windows, window_bounds
-from sklearn_quote.quotes._words import Words, cached_per_batch
-from sklearn_quote.quotes.stages._candidates import MAX_PIECES, Candidates, overlap
-from sklearn_quote.quotes.stages._proposer_training_set import ProposerLessons
-from sklearn_quote.solvers import IntervalScheduling, Viterbi
-from sklearn_quote.solvers._kernels.paths import best_paths
-
-CUE_THRESHOLD = -1.2
-CONTENT_PATHS, MARKED_PATHS, FRAME_PATHS, MAX_SOURCES = 7, 4, 6, 3
-MAX_TRAIL = 3.5
-WINDOW_ROWS_AT_ONCE = 100_000
-
-# The frame is what stands around the content: the cue and the source.
-CONTENT_SOLVER = Viterbi(
-    [*product(["O", None], ["O", "B", "S"]), *product("BI", "IE"), *product("OES", ["O", None])]
+from sklearn_quote._core.overrides import override
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.progress import progress
+from sklearn_quote._core.quotation import check_articles
+from sklearn_quote._core.samples import Array, ragged
+from sklearn_quote.linear._adaptation import (
+    MIN_GAIN,
+    NEW_FEATURES_ONLY,
+    Schedule,
+    Task,
+    adapt,
+    net_gain,
 )
-FRAME_SOLVER = Viterbi(
-    [*product(["O", "C", None], ["O", "C", "B", "S", None]), *product("BI", "IE"),
-     *product("ES", ["O", "C", None])]
-)  # fmt: skip
+from sklearn_quote.linear._chain_crf import ChainCRF
+from sklearn_quote.linear._model import LinearModel
+from sklearn_quote.linear._scale import choice_gap, path_gap
+from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
+from sklearn_quote.metrics import quotation_recall
+from sklearn_quote.quotes._cue_features import cue_table
+from sklearn_quote.quotes._words import Words
+from sklearn_quote.quotes.stages._candidate_quotations import to_candidate_quotations
+from sklearn_quote.quotes.stages._candidates import Candidates, Proposals
+from sklearn_quote.quotes.stages._corpus import Corpus, folds
+from sklearn_quote.quotes.stages._proposer_models import Limits, ProposerModels, with_cue_features
+from sklearn_quote.quotes.stages._proposer_training_set import ProposerTrainingSet
+from sklearn_quote.quotes.stages._stage import Stage, with_wide_margin
+from sklearn_quote.solvers import Viterbi
+
+# With fewer cues than this, the models of a fold have too little to learn from.
+MIN_CUES_FOR_FOLDS = 40
+# The selector must see wrong cues to learn to refuse them, even if none passes the threshold.
+CUES_PER_QUOTATION = 2
+# A few quotations are soon learned by heart, unless the margin is wide.
+SMALL_CORPUS, MARGIN_FOR_SMALL_CORPORA = 5000, 200
+# How many units of its scale each model's typical gap between scores counts for.
+GAPS = {"cues": 3.5, "contents": 9.0, "sources": 4.5}
+SCHEDULES = {
+    "cues": Schedule(margin=3.0, step=2.0, known_share=0.25),
+    "contents": Schedule(margin=8.0, step=1.5, known_share=0.25),
+    "sources": Schedule(margin=3.0, step=2.0, known_share=0.25),
+}
 
 
-@dataclass(frozen=True)
-class Proposer:
-    """Three models: of cues, and of the content and the frame that go with a cue."""
+class CandidateProposer(Stage):
+    """Propose candidate quotations, far more than are right, for a selector to choose from.
 
-    cues: LinearModel
-    contents: LinearModel
-    frames: LinearModel
+    One model scores each word as a cue. Two taggers label the text around each likely cue: one
+    its content, and one its source. Their best few paths are paired. Each passage in quotation
+    marks, and each turn of a transcript, is also a candidate with no cue.
 
-    def __post_init__(self) -> None:
-        if not set(self.contents.classes) <= set("BIESO") or not self.contents.transitions.size:
-            raise ValueError("the model of contents must be a chain of the labels B, I, E, S and O")
+    A sample of X is an article, as a string, and a sample of y is a list of `Quotation`.
+    Thresholds are in units of each model's score scale, which `fit` measures.
 
-    @classmethod
-    def learn(
-        cls, lessons: ProposerLessons, is_used: Array, perceptron: StructuredPerceptron
-    ) -> Self | None:
+    Parameters
+    ----------
+    learner : StructuredPerceptron or ChainCRF, default=None
+        The settings of the three models. With a `ChainCRF`, that makes the two taggers, and a
+        default perceptron scores the cues and does the work of `partial_fit`. With fewer than
+        5,000 quotations, a perceptron makes twice its passes and "auto" means a margin of 200.
+    cue_threshold : float, default=-1.2
+        A word with a higher score is a likely cue.
+    n_contents : int, default=7
+        How many of the content tagger's best paths to try for each cue.
+    max_gap : float, default=3.5
+        Leave out a pair that scores this far below the best pair of its cue.
+    cv : int, default=4
+        In an extractor, the selector learns from the candidates of this many held-out folds.
+    random_state : int, RandomState or None, default=0
+    verbose : bool, default=False
+        Show a progress bar on standard error.
+
+    Examples
+    --------
+    >>> from sklearn_quote import load_extractor
+    >>> proposer = load_extractor("en").stages_["proposer"]
+    >>> [candidates] = proposer.predict(["“It is close,” Lee said. “We will wait.”"])
+    >>> sorted({candidate.content_text for candidate in candidates})
+    ['“It is close,”', '“It is close,” “We will wait.”', '“We will wait.”']
+    """
+
+    models_: ProposerModels | None
+
+    def __init__(
+        self,
+        learner: StructuredPerceptron | ChainCRF | None = None,
+        *,
+        cue_threshold: float = -1.2,
+        n_contents: int = 7,
+        max_gap: float = 3.5,
+        cv: int = 4,
+        random_state: Any = 0,
+        verbose: bool = False,
+    ) -> None:
+        self.learner = learner
+        self.cue_threshold = cue_threshold
+        self.n_contents = n_contents
+        self.max_gap = max_gap
+        self.cv = cv
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def predict(self, X: Any) -> Array:
+        """Return each article's candidates, as a list of `Quotation` that may overlap."""
+        found = []
+        for words in self._batches(check_articles(X)):
+            found += to_candidate_quotations(words, self._propose(words))
+        return ragged(found)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the share of quotations whose content and source are among the candidates."""
+        return quotation_recall(X, y, self.predict(X), sample_weight=sample_weight)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, earlier: Self | None) -> Self:
+        corpus, _ = self._corpus(check_articles(X), y, sample_weight, earlier)
+        self._learn(corpus, earlier, for_selector=False)
+        return self
+
+    def _learn(self, corpus: Corpus, earlier: Self | None, for_selector: bool = True) -> Proposals:
+        """Fit, and return the candidates that a selector is to learn from."""
+        limits, seed, words = self._limits(), self._seed(), corpus.words
+        data, start = ProposerTrainingSet(corpus), earlier.models_ if earlier else None
+        everything, is_new_kind = np.ones(len(words), dtype=bool), None
+        # For each fold, its words and the models that have not seen them.
+        by_fold: list[tuple[Array, Any]] = []
+        if start is None:
+            has_folds = for_selector and len(data.anchors) >= MIN_CUES_FOR_FOLDS
+            for is_held in self._folds(words) if has_folds else ():
+                by_fold.append((is_held, self._train(data, ~is_held, seed)))
+            models = self._train(data, everything, seed)
+        else:
+            for is_held in self._folds(words):
+                by_fold.append(
+                    (is_held, self._adapt(start, data.tasks(~is_held), seed, fully=True))
+                )
+            is_new_kind = self._is_new_kind(data, start, by_fold, seed)
+            models = self._adapt(start, data.tasks(everything), seed, fully=is_new_kind)
+        self.models_, self.preprocessor_ = models, corpus.preprocessor
+
+        if not by_fold or is_new_kind is False:
+            by_fold = [(everything, models)]
+        parts = [Candidates.from_marks(words)]
+        for is_held, proposer in by_fold if for_selector else ():
+            if proposer is not None:
+                min_cues = CUES_PER_QUOTATION * np.count_nonzero(is_held[data.anchors])
+                wider = limits._replace(min_cues=int(min_cues))
+                parts.append(proposer.propose(words, data.cues, np.flatnonzero(is_held), wider))
+        return Proposals(Candidates.joined(parts), is_new_kind)
+
+    def _folds(self, words: Words) -> Iterable[Array]:
+        held_out = folds(words.articles.of, words.paragraphs.of, self.cv)
+        return progress(held_out, "Training", self.verbose)
+
+    def _is_new_kind(
+        self,
+        data: ProposerTrainingSet,
+        start: ProposerModels,
+        by_fold: list[tuple[Array, ProposerModels]],
+        seed: int,
+    ) -> bool:
+        """Tell whether moving all weights beats both doing nothing and only adding features."""
+
+        def gain_over(rivals: Iterable[ProposerModels]) -> float:
+            return net_gain(
+                (task, getattr(rival, name), getattr(adapted, name))
+                for (is_held, adapted), rival in zip(by_fold, rivals, strict=True)
+                for name, task in data.tasks(is_held).items()
+            )
+
+        extended = (self._adapt(start, data.tasks(~held), seed, fully=False) for held, _ in by_fold)
+        return gain_over([start] * len(by_fold)) >= MIN_GAIN and gain_over(extended) > 0
+
+    def _train(self, data: ProposerTrainingSet, is_used: Array, seed: int) -> ProposerModels | None:
         """Learn from the words that `is_used` flags; None if they hold no cue."""
-        cued = np.flatnonzero(is_used[lessons.anchors])
-        if len(cued) == 0:
+        tasks, models = data.tasks(is_used), {}
+        if not tasks["contents"].table.n_rows:
             return None
-        paragraphs = np.unique(lessons.words.paragraphs.of[is_used])
-        windows = lessons.windows.take(cued)
-        tasks = (
-            (IntervalScheduling(), lessons.cues.take(paragraphs), lessons.cue_labels[paragraphs]),
-            (CONTENT_SOLVER, windows, lessons.content_labels[cued]),
-            (FRAME_SOLVER, windows, lessons.frame_labels[cued]),
-        )
-        return cls(*(perceptron.set_params(solver=s).fit(X, y).model_ for s, X, y in tasks))
+        for name, task in tasks.items():
+            learner = self._new_learner(task, seed, data.n_quotations)
+            model = learner.fit(task.table, task.y, task.weights).model_
+            models[name] = _with_scale(model, name, task)
+        return ProposerModels(**models)
 
-    def propose(self, words: Words, cues: Table, rows: Array) -> Candidates:
-        """Pair the likeliest contents and authors of each likely cue among `rows` of the words."""
-        cues = cues.take_rows(rows, np.array([0, len(rows)]))
-        cue_scores = _in_margins(self.cues.scores(cues)[:, 0], cues)
-        likely = np.flatnonzero((cue_scores > CUE_THRESHOLD) | _reports_marks(words)[rows])
-        start, end = (limits[rows[likely]] for limits in window_bounds(words))
-        # A part at a time, since in one endless sentence every window is as wide as can be.
-        cuts = np.flatnonzero(np.diff(np.cumsum(end - start) // WINDOW_ROWS_AT_ONCE)) + 1
-        parts = (self._pair(Windows(words, rows[p]), cue_scores[p]) for p in np.split(likely, cuts))
-        return Candidates.joined(list(parts))
+    def _adapt(
+        self, start: ProposerModels, tasks: dict[str, Task], seed: int, fully: bool
+    ) -> ProposerModels:
+        models = {}
+        for name, task in tasks.items():
+            model, perceptron = getattr(start, name), self._new_perceptron(task.solver, seed)
+            if fully:
+                adapted = adapt(model, perceptron, task, SCHEDULES[name])
+                models[name] = _with_scale(adapted, name, task)
+            else:
+                models[name] = adapt(model, perceptron, task, NEW_FEATURES_ONLY)
+        return ProposerModels(**models)
 
-    def _pair(self, windows: Windows, cue_scores: Array) -> Candidates:
-        table = windows.table()
-        contents, content_lead, strength = self._contents(windows, table)
-        cue, sources, source_lead = self._frames(windows, table)
+    def _new_learner(self, task: Task, seed: int, n_quotations: int) -> Any:
+        if isinstance(self.learner, ChainCRF) and isinstance(task.solver, Viterbi):
+            reason = "each tagger has its own transitions"
+            return override(self.learner, "learner", reason, allowed=task.solver.allowed)
+        perceptron = self._new_perceptron(task.solver, seed)
+        if n_quotations < SMALL_CORPUS:
+            return with_wide_margin(perceptron, MARGIN_FOR_SMALL_CORPORA)
+        return perceptron
 
-        content_trail = np.minimum(content_lead, 0)
-        # Content that follows the marks is offered however far it trails.
-        marked = content_trail[:, CONTENT_PATHS:]
-        marked[np.isfinite(marked)] = np.maximum(marked[np.isfinite(marked)], -MAX_TRAIL / 2)
-        trail = content_trail[:, :, None] + np.minimum(source_lead, 0)[:, None]
-        clash = overlap(contents[:, :, None], sources[:, None, :, None]).any(axis=3)
-        owner, content, source = np.nonzero((trail > -MAX_TRAIL) & ~clash)
-        anchor, pieces = windows.anchors[owner], contents[owner, content]
-        # The two taggers may disagree on a word; then the cue falls back to its anchor.
-        cue = cue[owner, source]
-        is_clashing = overlap(pieces, cue[:, None]).any(axis=1)
-        cue[is_clashing] = anchor[is_clashing, None] + [0, 1]
-        return Candidates(
-            anchor,
-            pieces,
-            cue,
-            sources[owner, source],
-            cue_scores[owner],
-            content_lead[owner, content],
-            strength[owner, content],
-            source_lead[owner, source],
+    def _perceptron(self) -> Any:
+        return (
+            StructuredPerceptron() if isinstance(self.learner, ChainCRF) else super()._perceptron()
         )
 
-    def _contents(self, windows: Windows, table: Table) -> tuple[Array, Array, Array]:
-        """Find the best contents, and then the best among those made of whole quoted stretches."""
-        model, scores = self.contents, self.contents.scores(table)
-        is_outside = model.classes == "O"
-        steps = scores @ is_outside + model.transitions[:-1, :-1].diagonal() @ is_outside
-        empty = np.bincount(windows.owner, steps, minlength=len(windows.anchors))
-        scores[np.ix_(windows.word == windows.anchors[windows.owner], ~is_outside)] = -np.inf
-        fits = _fits_marks(windows.words)
-        fitting = np.where(
-            np.column_stack([fits[label][windows.word] for label in model.classes]), scores, -np.inf
-        )
-        free = _paths(model, CONTENT_SOLVER, scores, table, CONTENT_PATHS)
-        marked = _paths(model, CONTENT_SOLVER, fitting, table, MARKED_PATHS)
-        paths, totals = np.vstack([free[0], marked[0]]), np.hstack([free[1], marked[1]])
-        pieces, counts = _runs(~is_outside[paths], windows, MAX_PIECES)
-        is_same = (pieces[:, :, None] == pieces[:, None]).all(axis=(3, 4))
-        is_same &= np.isfinite(totals)[:, None] & (counts <= MAX_PIECES)[:, None]
-        totals[(counts == 0) | (counts > MAX_PIECES) | np.tril(is_same, -1).any(axis=2)] = -np.inf
-        return pieces, _leads(totals), totals - _in_margins(empty, table)[:, None]
+    def _propose(self, words: Words) -> Candidates:
+        limits, parts = self._limits(), [Candidates.from_marks(words)]
+        if self.models_ is not None and len(words):
+            cues = with_cue_features(cue_table(words), words)
+            parts.append(self.models_.propose(words, cues, np.arange(len(words)), limits))
+        return Candidates.joined(parts)
 
-    def _frames(self, windows: Windows, table: Table) -> tuple[Array, Array, Array]:
-        scores = self.frames.scores(table)
-        paths, totals = _paths(self.frames, FRAME_SOLVER, scores, table, FRAME_PATHS)
-        is_anchor = windows.word == windows.anchors[windows.owner]
-        is_source = np.isin(self.frames.classes, list("BIES"))[paths] & ~is_anchor
-        sources = _runs(is_source, windows, 1)[0][:, :, 0]
-        cues = _runs((self.frames.classes == "C")[paths] | is_anchor, windows, 3)[0]
-        anchors = windows.anchors[:, None, None] + [0, 1]
-        holds_anchor = overlap(cues, anchors[:, None])[..., None]
-        cue = np.where(holds_anchor.any(axis=2), (cues * holds_anchor).sum(axis=2), anchors)
-        # Paths that differ only in where the same author's words end are one author.
-        is_same = overlap(sources[:, :, None], sources[:, None])
-        is_same |= (sources[:, :, None] == sources[:, None]).all(axis=3)
-        totals[np.tril(is_same, -1).any(axis=2)] = -np.inf
-        totals[np.cumsum(np.isfinite(totals), axis=1) > MAX_SOURCES] = -np.inf
-        return cue, sources, _leads(totals)
+    def _limits(self) -> Limits:
+        check_number(self, "cue_threshold", -100, 100)
+        check_number(self, "n_contents", 1, 100, whole=True)
+        check_number(self, "max_gap", 0.001, 100)
+        check_number(self, "cv", 2, whole=True)
+        return Limits(float(self.cue_threshold), int(self.n_contents), float(self.max_gap))
 
 
-def _in_margins(scores: Array, table: Table) -> Array:
-    """Rescale scores so that the margin that training asks for is about 1."""
-    return scores / len(table.templates)
-
-
-def _paths(
-    model: LinearModel, solver: Viterbi, scores: Array, table: Table, k: int
-) -> tuple[Array, Array]:
-    paths, totals = best_paths(scores, model.allowed_transitions(solver), table.offsets, k)
-    return paths, _in_margins(totals, table)
-
-
-def _reports_marks(words: Words) -> Array:
-    """Flag the speech verbs in a clause that touches a quoted stretch of the same sentence."""
-    start, end = words.clauses
-    follows = words.before.test(lambda gap: "”" in gap)[start]
-    leads = words.after.test(lambda gap: "“" in gap or ":" in gap)[end - 1]
-    return words.is_speech_verb & ~words.is_quoted & (follows | leads)
-
-
-@cached_per_batch
-def _fits_marks(words: Words) -> dict[str, Array]:
-    """Tell which labels each word may have in content that is made of whole quoted stretches."""
-    opens, closes = np.zeros((2, len(words)), dtype=bool)
-    opens[words.stretches[:, 0]] = closes[words.stretches[:, 1] - 1] = True
-    return {"B": opens, "I": words.is_quoted, "E": closes, "S": opens & closes, "O": opens | True}
-
-
-def _runs(flags: Array, windows: Windows, most: int) -> tuple[Array, Array]:
-    """Find each path's first runs of flagged words, as (window, path, run, 2), and count them."""
-    n_paths, n_windows = len(flags), len(windows.anchors)
-    is_first = windows.word == windows.start[windows.owner]
-    is_last = windows.word == windows.end[windows.owner] - 1
-    path, first = np.nonzero(flags & (is_first | ~np.roll(flags, 1, axis=1)))
-    last = np.nonzero(flags & (is_last | ~np.roll(flags, -1, axis=1)))[1]
-    group = path * n_windows + windows.owner[first]
-    counts = np.bincount(group, minlength=n_paths * n_windows)
-    rank = np.arange(len(group)) - offsets_of(counts)[group]
-    spans = np.zeros((n_windows, n_paths, most + 1, 2), dtype=np.int64)
-    found = np.column_stack([windows.word[first], windows.word[last] + 1])
-    spans[windows.owner[first], path, np.minimum(rank, most)] = found
-    return spans[:, :, :most], counts.reshape(n_paths, n_windows).T
-
-
-def _leads(totals: Array) -> Array:
-    """Compare each total with the best other one in its row."""
-    floor = totals.max(axis=1, keepdims=True, initial=-1e9) - MAX_TRAIL
-    second, best = np.sort(np.maximum(totals, floor), axis=1)[:, -2:].T[:, :, None]
-    return totals - np.where(totals == best, second, best)
+def _with_scale(model: LinearModel, name: str, task: Task) -> LinearModel:
+    """Measure the scale of a model's scores on its samples, if they have a cue."""
+    n_labels = sum(map(len, task.y))
+    if n_labels == 0:
+        return model
+    if isinstance(task.solver, Viterbi):
+        return replace(model, scale=path_gap(model, task.table, task.solver) / GAPS[name])
+    return replace(model, scale=choice_gap(model, task.table, n_labels) / GAPS[name])

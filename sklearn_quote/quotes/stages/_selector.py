@@ -1,134 +1,239 @@
-"""The last step: a structured perceptron chooses among the candidates by interval scheduling."""
+"""The stage that chooses among the candidates: a structured perceptron with interval scheduling."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.special import expit
-from sklearn.base import clone
 
-from sklearn_quote._core.samples import Array, owners, split
+from sklearn_quote._core.overrides import same_settings
+from sklearn_quote._core.parameters import check_number
+from sklearn_quote._core.samples import Array, ragged
 from sklearn_quote._core.table import Table
 from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeatures
+from sklearn_quote.features._nested import apply_features, new_features
+from sklearn_quote.linear._adaptation import (
+    MIN_GAIN,
+    NEW_FEATURES_ONLY,
+    Schedule,
+    Task,
+    adapt,
+    net_gain,
+)
 from sklearn_quote.linear._model import LinearModel
+from sklearn_quote.linear._scale import choice_gap
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
-from sklearn_quote.quotes._attributions import Attribution
+from sklearn_quote.metrics import quotation_f1
+from sklearn_quote.quotes._attributions import Attribution, to_quotations
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.stages._candidate_features import pair_table
-from sklearn_quote.quotes.stages._candidates import Candidates
-from sklearn_quote.quotes.stages._targets import are_right, best_reachable
+from sklearn_quote.quotes.stages._calibration import (
+    N_FEATURES,
+    calibration_features,
+    confidences,
+    fit_calibration,
+)
+from sklearn_quote.quotes.stages._candidate_features import candidate_table
+from sklearn_quote.quotes.stages._candidate_quotations import to_candidates
+from sklearn_quote.quotes.stages._candidates import Candidates, Proposals
+from sklearn_quote.quotes.stages._corpus import Corpus
+from sklearn_quote.quotes.stages._selector_training_set import SelectorTrainingSet
+from sklearn_quote.quotes.stages._stage import Stage, check_pairs, with_wide_margin
 from sklearn_quote.solvers import IntervalScheduling
 
-# F1 gains from quotations that are somewhat less likely right than wrong.
-BONUS = 0.5
-# Few candidates are right, and the labels are noisy: a wide margin and more passes pay.
+# Few candidates are right, and the labels are noisy, so a wide margin and more passes pay.
 MARGIN = 300
-CANDIDATES_PER_COUNT = 60_000
-CALIBRATION_FOLDS = 3
+# A feature must occur once more for each such number of candidates, up to MAX_MIN_COUNT times.
+CANDIDATES_PER_COUNT, MAX_MIN_COUNT = 60_000, 3
+FOLDS = 3
+# How many units of the model's scale the typical gap between its scores counts for.
+GAP = 5.0
+SCHEDULE = Schedule(margin=4.0, step=1.0, known_share=1.0, miss_cost=0.7)
+
+default_features = partial(EntropyGuidedFeatures, max_size=2, min_count=20, max_rows=200_000)
 
 
-@dataclass(frozen=True)
-class Chooser:
-    """The tree's templates, the weights over them, and a logistic curve from scores to chances."""
+class CandidateSelector(Stage):
+    """Choose the best candidates that do not overlap, and give each a confidence.
 
-    features: EntropyGuidedFeatures
-    model: LinearModel
-    calibration: Array
+    A structured perceptron scores the candidates, and weighted interval scheduling chooses. A
+    logistic regression, fitted on held-out folds, turns the scores into chances.
 
-    def __post_init__(self) -> None:
-        curve = self.calibration
-        if curve.ndim != 1 or curve.dtype.kind != "f" or not np.isfinite(curve).all():
-            raise ValueError("the calibration must be a list of finite numbers")
+    A sample of X is a pair of an article and its list of candidates, and a sample of y is a list
+    of `Quotation`. Candidates to learn from should come from a proposer that has not seen them.
 
-    @classmethod
-    def learn(
-        cls,
-        words: Words,
-        candidates: Candidates,
-        gold: list[Attribution],
-        features: EntropyGuidedFeatures,
+    Parameters
+    ----------
+    learner : StructuredPerceptron, default=None
+        It makes twice its passes, and "auto" means a margin of 300.
+    features : transformer or "passthrough", default=None
+        It gets lists of the candidates' feature dicts. None means
+        ``EntropyGuidedFeatures(max_size=2, min_count=20, max_rows=200_000)``.
+    bonus : float, default=0.5
+        Added to each score, in units of the model's score scale. More finds more quotations, of
+        which fewer are right.
+    random_state : int, RandomState or None, default=0
+
+    Attributes
+    ----------
+    features_ : transformer or None
+        The fitted `features`.
+
+    Examples
+    --------
+    >>> from sklearn_quote import load_extractor
+    >>> extractor, X = load_extractor("en"), ["The mayor said the bridge is safe."]
+    >>> [chosen] = extractor.stages_["selector"].predict(zip(X, extractor.candidates(X)))
+    >>> [quotation.content_text for quotation in chosen]
+    ['the bridge is safe']
+    """
+
+    _defaults: ClassVar = {"learner": StructuredPerceptron, "features": default_features}
+    features_: Any
+    model_: LinearModel | None
+    calibration_: Array | None
+
+    def __init__(
+        self,
+        learner: StructuredPerceptron | None = None,
+        *,
+        features: Any = None,
+        bonus: float = 0.5,
+        random_state: Any = 0,
+    ) -> None:
+        self.learner = learner
+        self.features = features
+        self.bonus = bonus
+        self.random_state = random_state
+
+    def predict(self, X: Any) -> Array:
+        """Return the list of quotations chosen in each article. They have no speakers yet."""
+        (articles, candidates), found = check_pairs(X), list[Any]()
+        for words in self._batches(articles):
+            own = candidates[len(found) : len(found) + len(words.texts)]
+            found += to_quotations(words, self._select(words, to_candidates(words, own)))
+        return ragged(found)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the F1 of quotations whose content and source are both right."""
+        articles, candidates = check_pairs(X)
+        predicted = self.predict(zip(articles, candidates, strict=True))
+        return quotation_f1(articles, y, predicted, sample_weight=sample_weight)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, earlier: Self | None) -> Self:
+        articles, candidates = check_pairs(X)
+        corpus, kept = self._corpus(articles, y, sample_weight, earlier)
+        proposals = Proposals(to_candidates(corpus.words, [candidates[number] for number in kept]))
+        self._learn(corpus, proposals, earlier)
+        return self
+
+    def _learn(self, corpus: Corpus, proposals: Proposals, earlier: Self | None) -> None:
+        check_number(self, "bonus", -100, 100)
+        seed, data = self._seed(), SelectorTrainingSet(corpus, proposals.candidates)
+        perceptron = self._new_perceptron(IntervalScheduling(), seed)
+        features = new_features(self._resolved("features"), IntervalScheduling(), seed)
+        if earlier is not None and earlier.model_ is None:
+            earlier = None
+        if earlier is None and not data.is_target.any():
+            features = model = calibration = None
+        elif earlier is not None and len(data.candidates) == 0:
+            features, model, calibration = earlier.features_, earlier.model_, earlier.calibration_
+        else:
+            if earlier and same_settings(earlier._resolved("features"), self._resolved("features")):
+                features = earlier.features_
+            elif features is not None:
+                features.fit(data.table, data.labels())
+            data.table = apply_features(features, data.table)
+            if earlier is None:
+                model, calibration = self._train(data, perceptron)
+            else:
+                model, calibration = self._adapt(data, perceptron, earlier, proposals.is_new_kind)
+        self.features_, self.model_, self.calibration_ = features, model, calibration
+        self.preprocessor_ = corpus.preprocessor
+
+    def _train(
+        self, data: SelectorTrainingSet, perceptron: StructuredPerceptron
+    ) -> tuple[LinearModel, Array]:
+        everything, held_out = np.ones(len(data.candidates), dtype=bool), data.folds(FOLDS)
+        by_fold = [_new_model(perceptron, data.task(~is_held)) for is_held in held_out]
+        calibration = fit_calibration(*self._outcomes(data, held_out, by_fold), earlier=None)
+        return _new_model(perceptron, data.task(everything)), calibration
+
+    def _adapt(
+        self,
+        data: SelectorTrainingSet,
         perceptron: StructuredPerceptron,
-    ) -> Self | None:
-        """Learn to choose the right candidates; None if there is none."""
-        is_right = are_right(candidates, gold)
-        is_target = best_reachable(candidates, is_right)
-        if not is_target.any():
-            return None
-        table = pair_table(words, candidates)
-        y = [np.flatnonzero(flags) for flags in split(is_target, table.offsets)]
-        table = features.set_params(solver=IntervalScheduling()).fit_transform(table, y)
+        earlier: Self,
+        is_new_kind: bool | None,
+    ) -> tuple[LinearModel, Array]:
+        start, calibration = earlier.model_, earlier.calibration_
+        assert start is not None
+        assert calibration is not None
+        everything, held_out = np.ones(len(data.candidates), dtype=bool), data.folds(FOLDS)
 
-        min_count = max(perceptron.min_count, min(len(candidates) // CANDIDATES_PER_COUNT + 1, 3))
-        perceptron = thorough(perceptron, MARGIN)
-        perceptron.set_params(solver=IntervalScheduling(), min_count=min_count)
+        def adapted(is_used: Array) -> LinearModel:
+            return adapt(start, perceptron, data.task(is_used), SCHEDULE)
 
-        def learn_from(is_used: Array) -> LinearModel:
-            # A right candidate that lost to its equal must not be taught as wrong.
-            rows = np.flatnonzero(is_used & (is_target | ~is_right))
-            part = table.take_rows(rows, np.searchsorted(rows, table.offsets))
-            y = [np.flatnonzero(flags) for flags in split(is_target[rows], part.offsets)]
-            return perceptron.fit(part, y).model_
+        by_fold = [] if is_new_kind is False else [adapted(~is_held) for is_held in held_out]
+        if is_new_kind is None:
+            trials = zip(map(data.task, held_out), [start] * len(by_fold), by_fold, strict=True)
+            is_new_kind = net_gain(trials) >= MIN_GAIN
+        if is_new_kind:
+            outcomes = self._outcomes(data, held_out, by_fold)
+            return adapted(everything), fit_calibration(*outcomes, calibration)
 
-        is_divisible = len(words.texts) >= 2 * CALIBRATION_FOLDS
-        units = words.articles.of[candidates.start] if is_divisible else owners(table.offsets)
+        # The model may have been trained on these articles, or they may be its own output,
+        # corrected. Both flatter it, so they can lower its confidence but not raise it.
+        features, is_right, weights = self._outcomes(data, [everything], [start])
+        if weights @ (is_right - np.array(confidences(features, calibration))) < 0:
+            calibration = fit_calibration(features, is_right, weights, calibration)
+        return adapt(start, perceptron, data.task(everything), NEW_FEATURES_ONLY), calibration
+
+    def _outcomes(
+        self, data: SelectorTrainingSet, held_out: list[Array], models: list[LinearModel]
+    ) -> tuple[Array, Array, Array]:
+        """Choose in each fold by its model; describe the choices, and say which are right."""
+        corpus, candidates = data.corpus, data.candidates
         scores = np.full(len(candidates), -np.inf)
-        for fold in range(CALIBRATION_FOLDS):
-            is_held = units % CALIBRATION_FOLDS == fold
-            if not is_held.all():
-                held = table.take_rows(np.flatnonzero(is_held), np.array([0, is_held.sum()]))
-                scores[is_held] = _scores(learn_from(~is_held), held)
-        chosen, signs = _choose(words, candidates, table, scores)
-        return cls(features, learn_from(units >= 0), _fit_curve(signs, is_right[chosen]))
+        for is_held, model in zip(held_out, models, strict=True):
+            held = data.table.take_rows(np.flatnonzero(is_held), np.array([0, is_held.sum()]))
+            scores[is_held] = _scores(model, held)
+        chosen = self._schedule(candidates, scores)
+        features = calibration_features(corpus.words, candidates, scores, chosen)
+        return features, data.is_right[chosen], corpus.weights_at(candidates.start[chosen])
 
-    def table(self, words: Words, candidates: Candidates) -> Table:
-        return self.features.transform(pair_table(words, candidates))
-
-    def choose(self, words: Words, candidates: Candidates) -> list[Attribution]:
-        """Return the best candidates that do not overlap, each with its chance of being right."""
-        table = self.table(words, candidates)
-        chosen, signs = _choose(words, candidates, table, _scores(self.model, table))
-        chances = expit((signs * self.calibration).sum(axis=1)).round(3).tolist()
+    def _select(self, words: Words, candidates: Candidates) -> list[Attribution]:
+        if self.model_ is None or self.calibration_ is None or len(candidates) == 0:
+            return []
+        scores = _scores(self.model_, self._table(words, candidates))
+        chosen = self._schedule(candidates, scores)
+        features = calibration_features(words, candidates, scores, chosen)
+        chances = confidences(features, self.calibration_)
         pairs = zip(candidates[chosen].attributions(), chances, strict=True)
         return [attribution._replace(confidence=chance) for attribution, chance in pairs]
 
+    def _table(self, words: Words, candidates: Candidates) -> Table:
+        return apply_features(self.features_, candidate_table(words, candidates))
 
-def thorough(perceptron: StructuredPerceptron, margin: float) -> StructuredPerceptron:
-    """Copy a perceptron with twice the passes, and with `margin` unless the user set one."""
-    margin = margin if perceptron.margin == "auto" else float(perceptron.margin)
-    return clone(perceptron).set_params(margin=margin, max_iter=2 * perceptron.max_iter)
+    def _schedule(self, candidates: Candidates, scores: Array) -> Array:
+        check_number(self, "bonus", -100, 100)
+        intervals = np.column_stack(list(candidates.intervals().values()))
+        return IntervalScheduling().argmax(scores + self.bonus, intervals)
+
+    def _check_loaded(self) -> None:
+        curve = np.zeros(N_FEATURES) if self.calibration_ is None else self.calibration_
+        if curve.shape != (N_FEATURES,) or curve.dtype.kind != "f" or not np.isfinite(curve).all():
+            raise ValueError(f"the calibration must be a list of {N_FEATURES} finite numbers")
+        if not (self.features_ is None or hasattr(self.features_, "transform")):
+            raise ValueError("its selector's features cannot transform")
+
+
+def _new_model(perceptron: StructuredPerceptron, task: Task) -> LinearModel:
+    min_count = min(task.table.n_rows // CANDIDATES_PER_COUNT + 1, MAX_MIN_COUNT)
+    learner = with_wide_margin(perceptron, MARGIN)
+    learner.set_params(min_count=max(perceptron.min_count, min_count))
+    model = learner.fit(task.table, task.y, task.weights).model_
+    return replace(model, scale=choice_gap(model, task.table, sum(map(len, task.y))) / GAP)
 
 
 def _scores(model: LinearModel, table: Table) -> Array:
-    return model.scores(table)[:, 0] / len(table.templates)
-
-
-def _choose(
-    words: Words, candidates: Candidates, table: Table, scores: Array
-) -> tuple[Array, Array]:
-    """Return the rows chosen, and the signs by which to judge each of them."""
-    layout = np.column_stack([table.layout["start"], table.layout["end"]])
-    chosen = IntervalScheduling().argmax(scores + BONUS, layout)
-    # A rival is another attribution from the same cue.
-    best_rival, is_rival = np.full(len(words) + 1, -2.0), ~np.isin(np.arange(len(scores)), chosen)
-    np.maximum.at(best_rival, candidates.anchor[is_rival], scores[is_rival])
-    best_rival[-1] = -2.0
-    picked, score = candidates[chosen], scores[chosen]
-    signs = (
-        np.ones(len(chosen)),
-        score,
-        np.tanh(score - best_rival[picked.anchor]),
-        np.tanh(picked.cue_score),
-        np.tanh(picked.content_lead),
-        np.tanh(picked.source_lead),
-        words.is_quoted[picked.start] & words.is_quoted[picked.end - 1],
-        picked.anchor < 0,
-    )
-    return chosen, np.column_stack(signs)
-
-
-def _fit_curve(signs: Array, is_right: Array) -> Array:
-    from sklearn.linear_model import LogisticRegression  # slow to import, and only fit needs it
-
-    # One blank case of each outcome keeps the fit defined when all are right, or all wrong.
-    X, y = np.vstack([signs, np.zeros((2, signs.shape[1]))]), [*is_right, True, False]
-    return LogisticRegression(fit_intercept=False).fit(X, y).coef_[0].round(6)
+    return model.scores(table)[:, 0] / model.scale

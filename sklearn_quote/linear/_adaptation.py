@@ -1,0 +1,89 @@
+"""Adapting a fitted linear model to a few new samples.
+
+Moving all the weights suits samples of a new kind, but on samples of the kind that the model knows
+it only adds noise. So callers try that on held-out folds, and unless it gains, they train
+only the features that the model lacks. That mends errors on the samples and changes little else.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.base import clone
+
+from sklearn_quote._core.samples import Array, owners
+from sklearn_quote._core.table import Table
+from sklearn_quote.linear._model import LinearModel
+from sklearn_quote.linear._perceptron_trainer import TrainingState
+from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
+from sklearn_quote.solvers import Solver
+from sklearn_quote.solvers._problems import Problems
+
+# A change must get this many more held-out samples right than it gets wrong.
+MIN_GAIN = 3
+
+
+class Schedule(NamedTuple):
+    """How to train on. The first two are in units of the model's scale.
+
+    `margin` serves if the perceptron's is "auto". `step` is how far an update would move a part's
+    score if all its features were new. The model's own weights move by `known_share` of that.
+    Where parts are chosen or not, `miss_cost` is the share of the loss that falls on a missed one.
+    """
+
+    margin: float
+    step: float
+    known_share: float
+    miss_cost: float = 0.5
+
+
+NEW_FEATURES_ONLY = Schedule(margin=0.2, step=0.8, known_share=0.0)
+
+
+class Task(NamedTuple):
+    """The samples of one model."""
+
+    solver: Solver
+    table: Table
+    y: Array
+    weights: Array
+
+    def take(self, samples: Array) -> "Task":
+        return Task(self.solver, self.table.take(samples), self.y[samples], self.weights[samples])
+
+    def are_right(self, model: LinearModel) -> Array:
+        """Flag the samples whose whole output the model gets right."""
+        problems = Problems.of(self.solver, self.table)
+        is_wrong = problems.gold(self.y, model.classes) != model.states(problems)
+        return np.bincount(owners(self.table.offsets), is_wrong, len(self.table)) == 0
+
+
+def net_gain(trials: Iterable[tuple[Task, LinearModel, LinearModel]]) -> float:
+    """Take tasks with two models each, and weigh how many more samples the second gets right."""
+    return sum(
+        float(task.weights @ (task.are_right(second).astype(int) - task.are_right(first)))
+        for task, first, second in trials
+    )
+
+
+def adapt(
+    model: LinearModel, perceptron: StructuredPerceptron, task: Task, schedule: Schedule
+) -> LinearModel:
+    """Train on from the weights of a model, which any learner may have made."""
+    table, weights = task.table, task.weights
+    if table.n_rows == 0:
+        return model
+    features_per_row = len(table.templates) + len(table.items.codes) / table.n_rows
+    step = schedule.step * model.scale / features_per_row
+    learner: Any = clone(perceptron).set_params(warm_start=True)
+    if learner.loss is None and schedule.miss_cost != 0.5:
+        learner.set_params(loss=lambda gold, _: np.where(gold, 0, 1) - schedule.miss_cost)
+    if learner.update == "mira":
+        learner.set_params(C=learner.C * step)  # a weight would shorten even its short steps
+    else:
+        weights = step * weights
+    margin = schedule.margin * model.scale
+    learner.state_ = TrainingState(model, model.weights, model.transitions, 0, margin)
+    learner._known_share = schedule.known_share
+    return replace(learner.fit(table, task.y, weights).model_, scale=model.scale)

@@ -1,0 +1,127 @@
+"""Training examples for the model that chooses speakers."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
+from sklearn_quote._core.table import Table
+from sklearn_quote.quotes._attributions import Attribution
+from sklearn_quote.quotes._words import Words
+from sklearn_quote.quotes.speakers._context import SpeakerCandidates, SpeakerContext
+from sklearn_quote.quotes.speakers._features import (
+    Features,
+    candidate_features,
+    candidate_tokens,
+    feature_table,
+)
+from sklearn_quote.quotes.speakers._sources import NOBODY
+
+# The entity of a labelled speaker that matches no name found in the article.
+NOT_IN_ARTICLE = -2
+
+
+class TrainingExamples(NamedTuple):
+    """Examples for the resolver's model, one for each attribution.
+
+    `sizes` is each example's number of candidates, and `answers` the position of the right one.
+    `features` and `tokens` have a row for each candidate.
+    """
+
+    sizes: Array
+    answers: Array
+    articles: Array
+    features: Features
+    tokens: Features
+
+    @classmethod
+    def of(
+        cls,
+        context: SpeakerContext,
+        candidates: SpeakerCandidates,
+        features: Features,
+        is_right: Array,
+    ) -> Self:
+        """Make an example of each attribution that has a right candidate."""
+        right = np.flatnonzero(is_right)
+        samples = owners(candidates.offsets)[right]
+        start, end = candidates.offsets[samples], candidates.offsets[samples + 1]
+        rows, _ = ranges(start, end)
+        return cls(
+            sizes=end - start,
+            answers=right - start,
+            articles=context.sources.article[candidates.attribution[right]],
+            features={name: values[rows] for name, values in features.items()},
+            tokens={
+                name: each[rows] for name, each in candidate_tokens(context, candidates).items()
+            },
+        )
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        """Put examples together. They may be in several languages."""
+        sizes, answers, articles, features, tokens = zip(*parts, strict=True)
+        return cls(
+            sizes=np.concatenate(sizes),
+            answers=np.concatenate(answers),
+            articles=np.concatenate(articles),
+            features=_concatenated(features),
+            tokens=_concatenated(tokens),
+        )
+
+    def table(self, words: Words | None = None) -> Table:
+        """Describe the candidates, with the features that a user added to `words`, if given."""
+        return feature_table(offsets_of(self.sizes), self.features, words, self.tokens)
+
+
+def training_examples(words: Words, gold: list[Attribution]) -> TrainingExamples | None:
+    """Make examples from labelled attributions that have a right candidate, if there are any."""
+    if not any(attribution.speaker for attribution in gold):
+        return None
+    context = SpeakerContext(words, gold)
+    gold_entities, speakers = _gold_entities(context, gold), context.named_speakers()
+    is_labelled = _has_labelled_speakers(context, gold_entities)
+    parts = []
+    for unresolved in context.passes():
+        candidates = context.candidates(unresolved, speakers)
+        features = candidate_features(context, candidates, speakers)
+        is_right = candidates.entity == gold_entities[candidates.attribution]
+        is_right &= is_labelled[candidates.attribution]
+        if is_right.any():
+            parts.append(TrainingExamples.of(context, candidates, features, is_right))
+        speakers[unresolved] = np.maximum(gold_entities[unresolved], NOBODY)
+    return TrainingExamples.joined(parts) if parts else None
+
+
+def _has_labelled_speakers(context: SpeakerContext, gold_entities: Array) -> Array:
+    """Flag the attributions, but not in articles that give even their named sources no speaker.
+
+    Nobody labelled speakers there, so None must not be taught as the answer.
+    """
+    article = context.sources.article
+    has_speaker = np.isin(article, article[gold_entities != NOBODY])
+    has_named_source = np.isin(article, article[context.named_speakers() != NOBODY])
+    return has_speaker | ~has_named_source
+
+
+def _concatenated(parts: tuple[Features, ...]) -> Features:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _gold_entities(context: SpeakerContext, gold: list[Attribution]) -> Array:
+    """Find the entity of each labelled speaker, whose name may start with one or two titles."""
+    names = context.names
+    mentions = enumerate(zip(names.article.tolist(), names.entity.tolist(), strict=True))
+    entity_by_name = {
+        (article, names.text(row).lower()): entity for row, (article, entity) in mentions
+    }
+
+    def entity_of(article: int, speaker: str | None) -> int:
+        if not speaker:
+            return NOBODY
+        parts = speaker.lower().split()
+        keys = ((article, " ".join(parts[skipped:])) for skipped in range(3))
+        return next((entity_by_name[key] for key in keys if key in entity_by_name), NOT_IN_ARTICLE)
+
+    speakers = [attribution.speaker for attribution in gold]
+    return np.array(list(map(entity_of, context.sources.article.tolist(), speakers)))

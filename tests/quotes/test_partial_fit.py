@@ -1,0 +1,95 @@
+"""Adapting a bundled or saved extractor."""
+
+from dataclasses import replace
+
+import pytest
+
+import sklearn_quote as sq
+from sklearn_quote import PerceptronQuoteExtractor, Quotation
+from sklearn_quote.datasets import read_jsonl
+from tests.articles import articles
+
+NAMES = ["Ana", "Ben", "Eva", "Joe", "Kim", "Tom"]
+CLAIMS = ["the road is open", "the tax will rise", "our school needs a roof", "the port is full"]
+USUAL = articles([3] * 6, seed=5)
+
+
+def labelled(name, claim):
+    """A sentence with a verb that the bundled model does not take for speech."""
+    text, cue = f"{name} faxed {claim}.", len(name) + 1
+    return text, [Quotation([(cue + 6, len(text) - 1)], [(cue, cue + 5)], [(0, len(name))])]
+
+
+X, Y = zip(*(labelled(name, claim) for name in NAMES for claim in CLAIMS), strict=True)
+UNSEEN = tuple(zip(labelled("Max", "the museum will close"), strict=True))
+
+
+def test_a_bundled_model_learns_a_new_cue_and_keeps_the_rest(tmp_path):
+    extractor = sq.load_extractor("en")
+    before = extractor.score(*USUAL)
+    assert extractor.score(*UNSEEN) == 0
+    assert extractor.partial_fit(X, Y) is extractor
+    sq.save_model(extractor, tmp_path / "adapted.model")
+    loaded = sq.load_extractor(tmp_path / "adapted.model")
+    assert loaded.score(*UNSEEN) == 1
+    assert loaded.score(*USUAL) >= before
+    assert sq.load_extractor("en").score(*UNSEEN) == 0
+
+
+def test_one_corrected_article_is_learned():
+    assert sq.load_extractor("en").partial_fit(X[:1], Y[:1]).score(X[:1], Y[:1]) == 1
+
+
+def test_articles_with_no_quotations_teach_what_is_not_one():
+    texts = [f"{name} hopes {claim}." for name in NAMES for claim in CLAIMS]
+    extractor = sq.load_extractor("en")
+    assert all(extractor.predict(texts))
+    assert not any(extractor.partial_fit(texts, [[]] * len(texts)).predict(texts))
+    assert extractor.score(*USUAL) > 0.8
+
+
+def test_confidence_falls_where_the_labels_disagree():
+    text = "The mayor said the road is open today."
+    both = [[Quotation([(15, end)], [(10, 14)], [(0, 9)])] for end in (31, 37)]
+    extractor = sq.load_extractor("en")
+    [[before]] = extractor.predict([text])
+    [[after]] = extractor.partial_fit([text] * 100, both * 50).predict([text])
+    assert abs(after.confidence - 0.5) < 0.1 < before.confidence - 0.5
+
+
+def test_speakers_are_adapted_only_if_they_are_labelled():
+    text = "Mayor Ann Lee left early. She said it was late. So we heard from Eva Roth."
+    gold = Quotation([(35, 46)], [(30, 34)], [(26, 29)])
+    for speaker, expected in ((None, "Ann Lee"), ("Eva Roth", "Eva Roth")):
+        y = [[replace(gold, speaker=speaker)]] * 20
+        [[found]] = sq.load_extractor("en").partial_fit([text] * 20, y).predict([text])
+        assert found.speaker == expected
+
+
+def test_an_unfitted_extractor_is_fitted():
+    once = PerceptronQuoteExtractor().partial_fit(X, Y)
+    assert once.predict(X).tolist() == PerceptronQuoteExtractor().fit(X, Y).predict(X).tolist()
+
+
+def test_new_settings_apply():
+    extractor = sq.load_extractor("en").set_params(speech_verbs=["faxed"], selector__bonus=-100)
+    assert extractor.partial_fit(X, Y).preprocessor_.language.is_speech_verb("faxed")
+    assert extractor.score(*USUAL) == 0
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [({"language": "pt"}, "cannot be adapted to 'pt'"), ({"selector__bonus": None}, "bonus must")],
+)
+def test_a_failure_leaves_the_model_as_it_was(parameters, message):
+    extractor = sq.load_extractor("en").set_params(**parameters)
+    with pytest.raises(ValueError, match=message):
+        extractor.partial_fit(X, Y)
+    assert extractor.candidates(X).tolist() == sq.load_extractor("en").candidates(X).tolist()
+
+
+def test_fifty_articles_of_todays_news_improve_the_portuguese_model(shared):
+    folder, extractor = shared / "corpora" / "news-quotes", sq.load_extractor("pt")
+    (X, y), dev = (read_jsonl(folder / f"pt-{part}.jsonl") for part in ("train", "dev"))
+    before = extractor.score(*dev)
+    assert extractor.partial_fit(X[:50], y[:50]).score(*dev) > before + 0.03
