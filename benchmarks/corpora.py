@@ -25,6 +25,11 @@ def quotations(language: str, part: str) -> Samples:
     return read_jsonl(FOLDER / "bosque-quotes" / f"{part}.jsonl")
 
 
+def news(language: str, part: str) -> Samples:
+    """Read the "train" or "dev" part of news-quotes in one language."""
+    return read_jsonl(FOLDER / "news-quotes" / f"{language}-{part}.jsonl")
+
+
 def treebank(language: str, part: str) -> Path:
     return FOLDER / "ud" / f"{TREEBANKS[language]}-{part}.conllu.gz"
 
@@ -33,6 +38,13 @@ def trees(language: str, part: str) -> tuple[list[Any], list[Any], list[Any]]:
     """Read a treebank's tagged sentences, their heads and their relations."""
     path = treebank(language, part)
     return *read_conllu(path, "head"), read_conllu(path, "relation")[1]
+
+
+def tags(language: str, part: str) -> Samples:
+    """Read a treebank's words and their parts of speech."""
+    X, _ = read_conllu(treebank(language, part), "head")
+    words = [[{"word": token["word"]} for token in tokens] for tokens in X]
+    return words, [[token["pos"] for token in tokens] for tokens in X]
 
 
 def chunking(part: str) -> Samples:

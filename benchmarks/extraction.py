@@ -16,14 +16,14 @@ from typing import Any
 from benchmarks import corpora
 from benchmarks.measuring import isolated, peak_megabytes, print_table, run_parts, timed
 from sklearn_quote import PerceptronQuoteExtractor, load_extractor
-from sklearn_quote.metrics import calibration_error, quotation_scores
+from sklearn_quote.metrics import calibration_error, quotation_recall, quotation_scores
 
 MEASURES = ("whole", "content", "direct")
 ABLATIONS: dict[str, dict[str, Any]] = {
     "default": {},
     "no averaging": {"perceptron__average": False},
     "no margin": {"perceptron__margin": 0},
-    "no features from the tree": {"features__max_templates": 0},
+    "no features from the tree": {"features": "passthrough"},
 }
 
 
@@ -37,9 +37,11 @@ def accuracy() -> None:
     def row(language: str, corpus: str) -> list[object]:
         extractor, (X, y) = load_extractor(language), corpora.quotations(language, "dev")
         error = calibration_error(X, y, extractor.predict(X))
-        return [corpus, *f1_on_dev(extractor, language), f"{error:.3f}"]
+        recall = 100 * quotation_recall(X, y, extractor.candidates(X))
+        return [corpus, *f1_on_dev(extractor, language), recall, f"{error:.3f}"]
 
-    header = ["Bundled model, on the development split of", *MEASURES, "Calibration error"]
+    header = ["Bundled model, on the development split of", *MEASURES]
+    header += ["Candidate recall", "Calibration error"]
     print_table(header, starmap(row, corpora.QUOTATION_CORPORA.items()))
 
 
@@ -110,7 +112,6 @@ def training() -> None:
         [corpus, name, *isolated(train, language, settings)]
         for language, corpus in corpora.QUOTATION_CORPORA.items()
         for name, settings in ABLATIONS.items()
-        if (language, name) != ("en", "no margin")  # too many candidates to end in minutes
     )
     print_table(["Corpus", "Training", *MEASURES, "CPU seconds", "Peak GB"], rows)
 

@@ -25,13 +25,13 @@ from sklearn_quote import ChainCRF, DependencyParser, StructuredPerceptron, Toke
 from sklearn_quote.metrics import chunk_f1, token_accuracy
 from sklearn_quote.solvers import Viterbi
 
-_THOROUGH = {"margin": 200, "max_iter": 20}
+_WIDE_MARGIN = {"margin": 200, "max_iter": 20}
 # Chosen on development data. Chunks are learned with IOBES labels.
 TAGGERS = {
-    "CoNLL-2000": (TokenFeatures(), StructuredPerceptron(Viterbi("bio"), **_THOROUGH)),
+    "CoNLL-2000": (TokenFeatures(), StructuredPerceptron(Viterbi("bio"), **_WIDE_MARGIN)),
     "CoNLL-2002 Spanish, testb": (
         TokenFeatures(columns=[], window=3),
-        StructuredPerceptron(Viterbi("bio"), **_THOROUGH),
+        StructuredPerceptron(Viterbi("bio"), **_WIDE_MARGIN),
     ),
     "Mac-Morpho": (TokenFeatures(), StructuredPerceptron(margin=100)),
 }
@@ -85,7 +85,9 @@ def fit_peer_crf(iterations: int) -> tuple[Cost, float]:
     return isolated(fit_chunker, tagger, chunking_features)
 
 
-def climb(fit: Callable[[int], tuple[Cost, float]], goal: float) -> tuple[int, Cost, float]:
+def fewest_iterations(
+    fit: Callable[[int], tuple[Cost, float]], goal: float
+) -> tuple[int, Cost, float]:
     """Return the first number of iterations that reaches `goal`, or else the last."""
     for iterations in ITERATIONS:
         cost, f1 = fit(iterations)
@@ -102,7 +104,7 @@ def crf() -> None:
         f"reach it, with c2={C2}, loading included.",
         flush=True,
     )
-    peer, one = climb(fit_peer_crf, goal), climb(fit_our_crf, goal)
+    peer, one = fewest_iterations(fit_peer_crf, goal), fewest_iterations(fit_our_crf, goal)
     two = (one[0], *fit_our_crf(one[0], n_jobs=2))
     runs = {"CRFsuite's L-BFGS": peer, "ChainCRF": one, "ChainCRF, two threads": two}
     rows: list[Row] = [
