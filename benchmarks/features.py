@@ -17,7 +17,7 @@ from sklearn_quote import EntropyGuidedFeatures, StructuredPerceptron, TokenFeat
 from sklearn_quote.metrics import chunk_f1, token_accuracy
 
 SEEDS = (0, 1, 2)
-DIMENSIONS = 384
+DIMENSIONS, RUNS = 384, 3
 
 
 def window(tokens: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -101,7 +101,8 @@ def fit_with_vectors(vectors: dict[str, Any] | None) -> tuple[Cost, float, float
 
 def vectors() -> None:
     known = word_vectors(corpora.chunking("train")[0] + corpora.chunking("test")[0])
-    plain, dense = isolated(fit_with_vectors, None), isolated(fit_with_vectors, known)
+    runs = [[isolated(fit_with_vectors, each) for each in (None, known)] for _ in range(RUNS)]
+    plain, dense = map(min, zip(*runs, strict=True))  # the fastest of each
     rows: list[Row] = [
         ["a window", *plain[0], percent(plain[1])],
         [f"and {DIMENSIONS} dimensions, {dense[2]:.0f} MB in all", *dense[0], percent(dense[1])],

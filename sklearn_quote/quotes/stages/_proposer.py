@@ -149,7 +149,7 @@ class CandidateProposer(Stage):
         parts = [Candidates.from_marks(words)]
         for is_held, proposer in by_fold if for_selector else ():
             if proposer is not None:
-                min_cues = CUES_PER_QUOTATION * np.count_nonzero(is_held[data.anchors])
+                min_cues = CUES_PER_QUOTATION * len(data.anchors) * is_held.mean()
                 wider = limits._replace(min_cues=int(min_cues))
                 parts.append(proposer.propose(words, data.cues, np.flatnonzero(is_held), wider))
         return Proposals(Candidates.joined(parts), is_new_kind)
