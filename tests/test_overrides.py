@@ -18,6 +18,11 @@ class Plain:
         pass
 
 
+class Named:
+    def __init__(self, name):
+        self.name, self.itself = name, self
+
+
 DIFFERENT = [
     None,
     0,
@@ -44,6 +49,10 @@ DIFFERENT = [
     Plain,
     MostFrequentLabel,
     Plain(),
+    Named("a"),
+    Named("b"),
+    partial(max, 1),
+    partial(max, 2),
     np.random.RandomState(0),
     MostFrequentLabel(),
     MostFrequentLabel("pos"),
@@ -65,7 +74,6 @@ def test_numbers_compare_by_value_and_functions_by_identity():
     assert same_settings(np.float64(0.5), 0.5)
     plain = Plain()
     assert same_settings(plain.method, plain.method)
-    assert not same_settings(partial(max, 1), partial(max, 2))
 
 
 def test_each_value_that_the_user_set_is_named_and_left_in_place():

@@ -28,7 +28,7 @@ def override(part: Any, name: str, reason: str, **values: Any) -> Any:
 
 
 def seeded(part: Any, seed: int) -> Any:
-    """Give an estimator `seed` as its `random_state`, unless it has none or the user set that."""
+    """Give an estimator `seed` as its `random_state`, if that is at its default."""
     parameter = inspect.signature(type(part).__init__).parameters.get("random_state")
     if parameter is not None and same_settings(part.random_state, parameter.default):
         part.set_params(random_state=seed)
@@ -40,7 +40,7 @@ def same_settings(a: Any, b: Any) -> bool:
 
     Estimators are compared by type and parameters, and dicts, lists, tuples and arrays by their
     items. Functions and classes are compared by identity. Other objects that define no
-    ``__eq__`` are the same if their types are, since `clone` copies them.
+    ``__eq__`` are compared by type and public attributes, since `clone` copies them.
     """
     if a is b:
         return True
@@ -48,7 +48,9 @@ def same_settings(a: Any, b: Any) -> bool:
         if not (_is_array(a) and _is_array(b)) or np.shape(a) != np.shape(b):
             return False
         return same_settings(np.asarray(a).tolist(), np.asarray(b).tolist())
-    if inspect.isroutine(a) or isinstance(a, type | partial | np.ufunc | Enum):
+    if isinstance(a, partial) and isinstance(b, partial):
+        return same_settings([a.func, a.args, a.keywords], [b.func, b.args, b.keywords])
+    if inspect.isroutine(a) or isinstance(a, type | np.ufunc | Enum):
         # Unlike `is`, `==` also holds for two lookups of one bound method.
         return type(a) is type(b) and a == b
     if hasattr(a, "get_params"):
@@ -60,12 +62,21 @@ def same_settings(a: Any, b: Any) -> bool:
     if isinstance(a, list | tuple) or isinstance(b, list | tuple):
         return type(a) is type(b) and len(a) == len(b) and all(map(same_settings, a, b))
     if type(a).__eq__ is object.__eq__:
-        return type(a) is type(b)
+        return type(a) is type(b) and same_settings(_public_attributes(a), _public_attributes(b))
     if _is_nan(a) and _is_nan(b):
         return True
     is_equal = a == b
     # A sparse matrix gives one answer for each item.
     return isinstance(is_equal, bool | np.bool_) and bool(is_equal)
+
+
+def _public_attributes(value: Any) -> dict[str, Any]:
+    """Leave out what is private or fitted, and objects, which may refer back to `value`."""
+    return {
+        name: each
+        for name, each in getattr(value, "__dict__", {}).items()
+        if name == name.strip("_") and not hasattr(each, "__dict__")
+    }
 
 
 def _is_array(value: Any) -> bool:

@@ -1,6 +1,7 @@
 """The labelled corpus that train and evaluate take."""
 
 import os
+from pathlib import Path
 
 from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.datasets import read_brat, read_jsonl
@@ -9,6 +10,10 @@ from sklearn_quote.datasets._lines import name_of
 
 def read_corpus(corpus: str) -> tuple[list[str], list[list[Quotation]]]:
     """Read a JSON Lines file or a brat folder, which must hold some quotations."""
+    if corpus.lower().endswith((".csv", ".tsv", ".xlsx")):
+        raise ValueError(f"{corpus}: a table is not a corpus; give JSON Lines or a brat folder")
+    if any(Path(corpus).glob("*.jsonl")) and not any(Path(corpus).rglob("*.ann")):
+        raise ValueError(f"{corpus}: a folder must be in brat's format; list its JSON Lines files")
     X, y = read_brat(corpus) if os.path.isdir(corpus) else read_jsonl(corpus)
     if not any(y):
         raise ValueError(f"{name_of(corpus)}: no article has labelled quotations")

@@ -70,6 +70,8 @@ def train(
     samples = [read_corpus(corpus) for corpus in corpora]
     X = [text for texts, _ in samples for text in texts]
     y = [quotations for _, labels in samples for quotations in labels]
+    if n_repeats := len(X) - len(set(X)):
+        warnings.warn(f"{n_repeats} of {len(X)} articles repeat an earlier one", stacklevel=2)
     if language is None:
         language = earlier.language if earlier else commonest_language(X)
         for corpus, (texts, _) in zip(corpora, samples, strict=True):

@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 from sklearn_quote._core.files import FilePath
 from sklearn_quote._core.quotation import MAX_CHARACTERS, ROLES, Quotation, check_spans, text_of
 from sklearn_quote.datasets._decoding import TOO_LONG
-from sklearn_quote.datasets._lines import errors_at_line, read_lines
+from sklearn_quote.datasets._lines import errors_at_line, name_of, read_lines
 
 _DETAILS = ("kind", "medium", "speaker", "confidence")
 # JSON allows these unescaped, but they are terminal control codes, line ends to some programs,
@@ -38,14 +40,23 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     ------
     ValueError
         If a record is malformed. The message names the file and line.
+
+    Warns
+    -----
+    UserWarning
+        If a field seems misspelt, or a role's stored text is not that of its offsets.
     """
-    X, y = [], []
+    X, y, doubts = [], [], list[str]()
     for number, line in read_lines(path):
         if line.strip():
             with errors_at_line(path, number):
                 record = parse_object(line)
                 X.append(text_field(record, "text"))
                 y.append(_quotations_of(record))
+            doubts += (f"line {number}: {doubt}" for doubt in _doubts(record))
+    if doubts:
+        others = f" (and {len(doubts) - 1} more such faults)" if len(doubts) > 1 else ""
+        warnings.warn(f"{name_of(path)}, {doubts[0]}{others}", stacklevel=2)
     return X, y
 
 
@@ -110,3 +121,23 @@ def _quotations_of(record: dict[str, Any]) -> list[Quotation]:
         fields = {name: entry[name] for name in ROLES + _DETAILS if entry.get(name) is not None}
         quotations.append(with_texts(record["text"], Quotation(**fields)))
     return [quotation for quotation in quotations if quotation.content]
+
+
+def _doubts(record: dict[str, Any]) -> Iterator[str]:
+    """Describe what suggests that a valid record does not say what its writer meant."""
+    yield from _misspellings(record, ["quotations"])
+    for entry in record.get("quotations") or ():
+        yield from _misspellings(entry, ROLES)
+        for role in ROLES:
+            stored = entry.get(f"{role}_text")
+            found = text_of(record["text"], entry.get(role) or ())
+            if isinstance(stored, str) and stored and stored.split() != found.split():
+                yield f"{role}_text {stored[:40]!r} is ignored: its offsets give {found[:40]!r}"
+
+
+def _misspellings(fields: dict[str, Any], expected: Iterable[str]) -> Iterator[str]:
+    """Describe each missing field for which a list stands under a similar name."""
+    lists = [name for name, value in fields.items() if isinstance(value, list)]
+    for name in expected:
+        if name not in fields and (similar := get_close_matches(name, lists, n=1)):
+            yield f'there is no "{name}", and {similar[0]!r} is ignored'

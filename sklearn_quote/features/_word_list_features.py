@@ -22,7 +22,7 @@ class WordListFeatures(RaggedTransformer):
     ----------
     word_lists : dict of str to list of str, default=None
         A listed token gets its list's name as a key, with the value True. An entry with spaces
-        matches that run of tokens.
+        matches that run of tokens, so write "Ana 's" for what an extractor splits in two.
 
     Examples
     --------

@@ -7,6 +7,7 @@ only the features that the model lacks. That mends errors on the samples and cha
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,6 @@ from sklearn.base import clone
 from sklearn_quote._core.samples import Array, owners
 from sklearn_quote._core.table import Table
 from sklearn_quote.linear._model import LinearModel
-from sklearn_quote.linear._perceptron_trainer import TrainingState
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.solvers import Solver
 from sklearn_quote.solvers._problems import Problems
@@ -24,7 +24,7 @@ from sklearn_quote.solvers._problems import Problems
 MIN_GAIN = 3
 
 
-class Schedule(NamedTuple):
+class AdaptationSettings(NamedTuple):
     """How to train on. The first two are in units of the model's scale.
 
     `margin` serves if the perceptron's is "auto". `step` is how far an update would move a part's
@@ -38,7 +38,7 @@ class Schedule(NamedTuple):
     miss_cost: float = 0.5
 
 
-NEW_FEATURES_ONLY = Schedule(margin=0.2, step=0.8, known_share=0.0)
+NEW_FEATURES_ONLY = AdaptationSettings(margin=0.2, step=0.8, known_share=0.0)
 
 
 class Task(NamedTuple):
@@ -68,22 +68,25 @@ def net_gain(trials: Iterable[tuple[Task, LinearModel, LinearModel]]) -> float:
 
 
 def adapt(
-    model: LinearModel, perceptron: StructuredPerceptron, task: Task, schedule: Schedule
+    model: LinearModel, perceptron: StructuredPerceptron, task: Task, settings: AdaptationSettings
 ) -> LinearModel:
     """Train on from the weights of a model, which any learner may have made."""
     table, weights = task.table, task.weights
     if table.n_rows == 0:
         return model
     features_per_row = len(table.templates) + len(table.items.codes) / table.n_rows
-    step = schedule.step * model.scale / features_per_row
-    learner: Any = clone(perceptron).set_params(warm_start=True)
-    if learner.loss is None and schedule.miss_cost != 0.5:
-        learner.set_params(loss=lambda gold, _: np.where(gold, 0, 1) - schedule.miss_cost)
+    step = settings.step * model.scale / features_per_row
+    learner: Any = clone(perceptron)
+    if learner.loss is None and settings.miss_cost != 0.5:
+        learner.set_params(loss=partial(_uneven_hamming_loss, miss_cost=settings.miss_cost))
     if learner.update == "mira":
         learner.set_params(C=learner.C * step)  # a weight would shorten even its short steps
     else:
         weights = step * weights
-    margin = schedule.margin * model.scale
-    learner.state_ = TrainingState(model, model.weights, model.transitions, 0, margin)
-    learner._known_share = schedule.known_share
+    learner._start_from(model, settings.margin * model.scale, settings.known_share)
     return replace(learner.fit(table, task.y, weights).model_, scale=model.scale)
+
+
+def _uneven_hamming_loss(gold: Array, classes: Array, miss_cost: float) -> Array:
+    """Charge `miss_cost` for a missed part, and the rest of 1 for a wrong one."""
+    return np.where(gold, -miss_cost, 1 - miss_cost)

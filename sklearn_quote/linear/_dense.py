@@ -12,12 +12,12 @@ from sklearn_quote._core.table import Table
 from sklearn_quote._core.table.vectors import MISSING, Vectors
 from sklearn_quote.linear._rows import BLOCK
 
-# A vector weighs as much as an indicator feature a dimension, within these limits.
+# A standardized vector's mean squared norm is its width, clipped to this range.
 SQUARED_NORMS = 4, 16
 # A dimension that is seldom set has a tiny deviation, which would make its few values huge.
 MAX_DEVIATIONS = 8
 MAX_ROWS_SAMPLED, NUMBERS_PER_CHUNK = 30_000, 1_000_000
-# The weights of this many columns stay in the fastest cache while these rows, an even number, pass.
+# Scoring goes by tiles whose weights fit in the fastest cache. Rows are taken in pairs.
 ROWS_AT_ONCE, COLUMNS_AT_ONCE = 32, 128
 
 
@@ -73,6 +73,8 @@ def dense_rows(table: Table, scalers: Mapping[str, Array], features: Array) -> D
     widths = [scaler.shape[1] for scaler in scalers.values()]
     for place, (key, width) in enumerate(zip(scalers, widths, strict=True)):
         if (block := table.vectors.blocks.get(key)) is None:
+            if (table.items.values(key)[0] >= 0).any():
+                raise ValueError(f"{key!r} holds no vectors, and had vectors of {width} in fit")
             continue
         if block.width != width:
             raise ValueError(

@@ -69,7 +69,7 @@ class StructuredPerceptron(LinearLearner):
     state_features_, transition_features_ : dict
         The weights, by name.
     n_iter_ : int
-        The number of passes by_template.
+        The number of passes made.
     mistakes_ : list of int
         How many samples each pass got wrong. It ends in 0 if training converged.
     validation_scores_ : list of float
@@ -142,6 +142,11 @@ class StructuredPerceptron(LinearLearner):
         earlier = getattr(self, "state_", None)
         examples = self._examples(X, y, sample_weight, earlier, () if classes is None else classes)
         return self._train(examples, None, earlier, 1, check_random_state(self.random_state))
+
+    def _start_from(self, model: LinearModel, margin: float, known_share: float) -> None:
+        """Let the next `fit` go on from any model, whose weights move by a share of each step."""
+        self.warm_start, self._known_share = True, known_share
+        self.state_ = TrainingState(model, model.weights, model.transitions, steps=0, margin=margin)
 
     def _examples(
         self, X: Any, y: Any, sample_weight: Any, earlier: TrainingState | None, classes: Any = ()

@@ -46,12 +46,12 @@ def set_added_features(words: Words, transformed: Any) -> Table:
 
 
 def with_added_features(
-    table: Table, words: Words, places: Mapping[str, Array], item_value: int = 1
+    table: Table, words: Words, places: Mapping[str, Array], n_copies: int = 1
 ) -> Table:
     """Give each row the added features of one token for each place, or of none for NO_TOKEN.
 
     The key ``listed`` at the place ``cue`` becomes the feature ``cue.listed``. A string or a
-    flag counts `item_value` times.
+    flag counts `n_copies` times.
     """
     added = words.added
     if added is None:
@@ -59,7 +59,7 @@ def with_added_features(
     items, blocks = [table.items], dict[str, Block]()
     for place, tokens in places.items():
         prefix = f"{place}."
-        items += [added.items.at(tokens).with_prefix(prefix)] * item_value
+        items += [added.items.at(tokens).with_prefix(prefix)] * n_copies
         blocks |= {prefix + key: block.at(tokens) for key, block in added.vectors.blocks.items()}
         absent = {
             tuple(prefix + name for name in template): _is_absent(added, template)[tokens]
@@ -81,7 +81,7 @@ def with_added_pairs(table: Table, words: Words, first: str, second: str) -> Tab
 
 
 def tokens_of(words: Words, rows: Array) -> Array:
-    """Give each word its token, and -1 NO_TOKEN."""
+    """Return the token of each word in `rows`. Row -1 gives NO_TOKEN."""
     return np.append(words.token, NO_TOKEN)[rows]
 
 
@@ -102,7 +102,8 @@ def _check_same_tokens(words: Words, table: Table) -> None:
     expected, found = np.diff(words.token_articles.offsets), np.diff(table.offsets)
     if len(found) != len(expected):
         raise ValueError(f"it got {len(expected)} articles and returned {len(found)}")
-    for number in np.flatnonzero(found != expected)[:1]:
+    if (found != expected).any():
+        number = np.argmax(found != expected)
         raise ValueError(f"it got {expected[number]} tokens and returned {found[number]}")
     for key, own in (("start", words.token_starts), ("end", words.token_ends)):
         positions, values = table.items.values(key)

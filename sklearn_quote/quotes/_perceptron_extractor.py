@@ -67,7 +67,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
     min_confidence : float, default=0.0
         Leave out quotations whose `confidence` is lower. It can be changed after fitting.
     random_state : int, RandomState or None, default=0
-        Seeds each stage, learner and tree that has no seed of its own.
+        Seeds each stage, learner and tree whose own `random_state` is at its default.
     verbose : bool, default=False
         Show a progress bar on standard error.
 
@@ -186,11 +186,21 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         check_number(self, "min_confidence", 0, 1)
         if not corpus.gold and not {"proposer", "selector"} <= earlier.keys():
             raise ValueError("there is nothing to learn from: no article has a quotation")
-        proposer, selector, resolver = ((stages[n], earlier.get(n)) for n in PREDICTING_STAGES)
-        fitted = {"word_features": corpus.preprocessor.word_features}
-        fitted["proposer"], proposals = _calling.fit_proposer(*proposer, corpus)
-        fitted["selector"] = _calling.fit_selector(*selector, corpus, proposals)
-        fitted["speaker_resolver"] = _calling.fit_speaker_resolver(*resolver, corpus)
+        proposer, proposals = _calling.fit_proposer(
+            stages["proposer"], earlier.get("proposer"), corpus
+        )
+        selector = _calling.fit_selector(
+            stages["selector"], earlier.get("selector"), corpus, proposals
+        )
+        resolver = _calling.fit_speaker_resolver(
+            stages["speaker_resolver"], earlier.get("speaker_resolver"), corpus
+        )
+        fitted = {
+            "word_features": corpus.preprocessor.word_features,
+            "proposer": proposer,
+            "selector": selector,
+            "speaker_resolver": resolver,
+        }
         self.preprocessor_, self.stages_ = corpus.preprocessor, fitted
         return self
 

@@ -6,7 +6,7 @@ from sklearn.pipeline import Pipeline
 
 from sklearn_quote._core.base import RaggedEstimator
 from sklearn_quote._core.samples import Array, ragged
-from sklearn_quote.storage._encoding import is_scikit_learns
+from sklearn_quote.storage._encoding import is_sklearn_estimator
 from sklearn_quote.storage._types import stored_class
 from sklearn_quote.storage._validation import check_fitted, check_parameters
 
@@ -42,6 +42,8 @@ class _Decoder:
                 return self._shared[number]
             case {"type": name, "parameters": parameters}:
                 built = self._build(stored_class(name), parameters, node.get("fitted", {}))
+                if "output" in node:
+                    built.set_output(transform=node["output"])
                 if "id" in node:
                     self._shared[node["id"]] = built
                 return built
@@ -50,7 +52,7 @@ class _Decoder:
         return node
 
     def _build(self, cls: type, parameters: dict[str, Any], fitted: dict[str, Any]) -> Any:
-        if is_scikit_learns(cls):
+        if is_sklearn_estimator(cls):
             known = cls().get_params(deep=False)
             parameters = {key: given for key, given in parameters.items() if key in known}
         parameters = {key: self.decode(node) for key, node in parameters.items()}

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 from sklearn_quote._core.samples import Array
+from sklearn_quote._core.transformer import RaggedTransformer
 from sklearn_quote.storage._types import stored_name
 
 
@@ -71,7 +72,7 @@ class _Encoder:
             return {key: self.encode(each, prefix + key) for key, each in values.items()}
 
         name = stored_name(type(value))
-        if name is None or (is_scikit_learns(type(value)) and _fitted_attributes(value)):
+        if name is None or (is_sklearn_estimator(type(value)) and _fitted_attributes(value)):
             where = f", in {place}" if place else ""
             raise ValueError(
                 f"a model file cannot hold {_describe_unstorable(value, where)}; "
@@ -80,25 +81,31 @@ class _Encoder:
         if not isinstance(value, BaseEstimator):
             fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
             return {"type": name, "parameters": named(fields)}
-        parameters = named(_parameters(value))
-        return {"type": name, "parameters": parameters, "fitted": named(_fitted_attributes(value))}
+        parameters, fitted = named(_parameters(value)), named(_fitted_attributes(value))
+        node: dict[str, Any] = {"type": name, "parameters": parameters, "fitted": fitted}
+        if isinstance(value, RaggedTransformer) and value._output != "default":
+            node["output"] = value._output
+        return node
 
 
-def is_scikit_learns(cls: type) -> bool:
-    """Tell scikit-learn's own estimators, whose settings are stable but whose state is not."""
+def is_sklearn_estimator(cls: type) -> bool:
+    """Tell scikit-learn's own estimators, whose settings are stable but whose state is not.
+
+    A Pipeline does not count, since its only state is that of its steps.
+    """
     is_theirs = cls.__module__.startswith("sklearn.") and issubclass(cls, BaseEstimator)
     return is_theirs and cls is not Pipeline
 
 
 def _parameters(estimator: BaseEstimator) -> dict[str, Any]:
     parameters = estimator.get_params(deep=False)
-    if is_scikit_learns(type(estimator)):
+    if is_sklearn_estimator(type(estimator)):
         # What was left at its default stays so under any version of scikit-learn.
         defaults = type(estimator)().get_params(deep=False)
         return {key: given for key, given in parameters.items() if given != defaults[key]}
     # Our estimators fit clones, so only the settings of such a parameter matter.
     return {
-        key: clone(given) if is_scikit_learns(type(given)) else given
+        key: clone(given) if is_sklearn_estimator(type(given)) else given
         for key, given in parameters.items()
     }
 
@@ -110,6 +117,6 @@ def _fitted_attributes(estimator: BaseEstimator) -> dict[str, Any]:
 def _describe_unstorable(value: Any, where: str) -> str:
     """Name a value and its place, and give the reason why no file can hold it."""
     name = type(value).__name__
-    if is_scikit_learns(type(value)) and _fitted_attributes(value):
+    if is_sklearn_estimator(type(value)) and _fitted_attributes(value):
         return f"a fitted {name}{where}: its state depends on the version of scikit-learn"
     return f"{value!r:.100}{where}: it stores no code, and rebuilds only this package's classes"

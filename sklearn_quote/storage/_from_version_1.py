@@ -100,10 +100,11 @@ def _stages(parameters: Node, fitted: Node) -> Node:
     # These were constants, which must stay if the defaults change.
     limits = {"cue_threshold": -1.2, "n_contents": 7, "max_gap": 3.5}
     selector = {"features": parameters["features"], "bonus": 0.5}
+    chooser = _selector_state(fitted["chooser_"]) | {"features_setting_": parameters["features"]}
     stages = {
         "word_features": {"same_as": 0},
         "proposer": stage("proposer", limits, {"models_": proposer}),
-        "selector": stage("selector", selector, _selector_state(fitted["chooser_"])),
+        "selector": stage("selector", selector, chooser),
         "speaker_resolver": stage("speaker_resolver", {}, {"model_": speakers}),
     }
     return {

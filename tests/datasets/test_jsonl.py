@@ -78,3 +78,18 @@ def test_a_cut_off_archive_is_named(tmp_path):
 def test_extra_fields_are_written_but_overwrite_nothing():
     line = format_record("a", "b", [], {"id": 1, "text": 2, "quotations": 3, "day": None})
     assert json.loads(line) == {"id": "a", "text": "b", "quotations": [], "day": None}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"source":', '"sources":', "no \"source\", and 'sources' is ignored"),
+        ('"quotations":', '"quotes":', "no \"quotations\", and 'quotes' is ignored"),
+        ('"cue_text": "said"', '"cue_text": "says"', "'says' is ignored: its offsets give 'said'"),
+        ('"text": "', '"text": "News. ', r"content_text .* \(and 2 more such faults\)"),
+    ],
+)
+def test_a_correction_that_has_no_effect_is_pointed_out(tmp_path, old, new, message):
+    (tmp_path / "a.jsonl").write_text(f"{LINE}\n{LINE.replace(old, new)}", "utf-8")
+    with pytest.warns(UserWarning, match=f"a.jsonl, line 2: .*{message}"):
+        read_jsonl(tmp_path / "a.jsonl")

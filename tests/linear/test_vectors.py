@@ -50,12 +50,13 @@ def clusters(seed, convert=lambda vector: vector, n_samples=60):
         lambda v: v,
         lambda v: v.tolist(),
         lambda v: tuple(v.astype(np.float32)),
+        pd.Series,
         lambda v: v * 1e-9,
         lambda v: v * 1e9,
         lambda v: v + 1e4,
         lambda v: v * 10.0 ** np.arange(-6, 8, 2),
     ],
-    ids=["array", "list", "tuple", "tiny", "huge", "shifted", "uneven"],
+    ids=["array", "list", "tuple", "series", "tiny", "huge", "shifted", "uneven"],
 )
 def test_a_vector_is_learned_whatever_its_form_and_scale(learner, convert):
     assert clone(learner).fit(*clusters(0, convert)).score(*clusters(1, convert)) > 0.97
@@ -96,6 +97,8 @@ def test_a_bad_vector_is_named(learner, value, message):
 def test_another_length_than_in_fit_is_refused(learner):
     with pytest.raises(ValueError, match="'v' have 3 numbers, and had 7 in fit"):
         clone(learner).fit(*clusters(0)).predict(clusters(0, lambda v: v[:3])[0])
+    with pytest.raises(ValueError, match="'v' holds no vectors"):
+        clone(learner).fit(*clusters(0)).predict(clusters(0, lambda v: v[0])[0])
 
 
 def test_a_threshold_away_from_the_mean_is_learned():

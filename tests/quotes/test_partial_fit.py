@@ -14,6 +14,10 @@ CLAIMS = ["the road is open", "the tax will rise", "our school needs a roof", "t
 USUAL = articles([3] * 6, seed=5)
 
 
+class OwnSelector(sq.CandidateSelector):
+    pass
+
+
 def labelled(name, claim):
     """A sentence with a verb that the bundled model does not take for speech."""
     text, cue = f"{name} faxed {claim}.", len(name) + 1
@@ -93,3 +97,12 @@ def test_fifty_articles_of_todays_news_improve_the_portuguese_model(shared):
     (X, y), dev = (read_jsonl(folder / f"pt-{part}.jsonl") for part in ("train", "dev"))
     before = extractor.score(*dev)
     assert extractor.partial_fit(X[:50], y[:50]).score(*dev) > before + 0.03
+
+
+@pytest.mark.parametrize("selector", [None, OwnSelector()])
+def test_the_selectors_features_cannot_change_under_its_weights(selector):
+    extractor = PerceptronQuoteExtractor(selector=selector).fit(*USUAL)
+    templates = extractor.stages_["selector"].features_.templates_
+    with pytest.warns(UserWarning, match="features is ignored"):
+        extractor.set_params(features="passthrough").partial_fit(X, Y)
+    assert extractor.stages_["selector"].features_.templates_ == templates

@@ -157,3 +157,9 @@ def test_a_bundled_model_can_be_given_a_feature_when_it_is_adapted():
     assert extractor.partial_fit(X, Y).score(NEW, NEW_Y) == 1
     fitted = extractor.stages_["word_features"]
     assert extractor.partial_fit(X, Y).stages_["word_features"] is fitted
+
+
+def test_a_saved_transformer_keeps_its_kind_of_output(tmp_path):
+    sq.save_model(sq.TokenFeatures().set_output(transform="pandas"), tmp_path / "frames.model")
+    [frame] = sq.load_model(tmp_path / "frames.model").transform([["Ana", "spoke"]])
+    assert len(frame.index) == 2

@@ -62,7 +62,7 @@ def _in_order(values: Any) -> Any:
 
 def is_vector(value: Any) -> bool:
     """Tell an array, or a list of numbers, from a list of strings."""
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray) or getattr(value, "ndim", 0) > 0:  # as a pandas Series
         return True
     if not (isinstance(value, list | tuple) and value and isinstance(value[0], Real)):
         return False

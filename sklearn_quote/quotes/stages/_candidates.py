@@ -102,12 +102,12 @@ class Candidates:
 class Proposals(NamedTuple):
     """The candidates that a selector learns from.
 
-    `is_new_kind` says whether adapting the proposer showed the articles to differ from those that
-    it knew. It is None if that was not tested.
+    `moves_all_weights` says whether the proposer gained by moving all its weights when it was
+    adapted. It is None if that was not tested.
     """
 
     candidates: Candidates
-    is_new_kind: bool | None = None
+    moves_all_weights: bool | None = None
 
 
 def _transcript_turns(words: Words) -> Array:

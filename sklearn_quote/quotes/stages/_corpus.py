@@ -39,9 +39,9 @@ class Corpus:
             preprocessor.add_features(words)
         return cls(preprocessor, words, gold, weights)
 
-    def weights_at(self, words: Array) -> Array:
+    def weights_at(self, word_indices: Array) -> Array:
         """The weight of the article that each of some words is in."""
-        return self.weights[self.words.articles.of[words]]
+        return self.weights[self.words.articles.of[word_indices]]
 
 
 class TokenizedArticle(str):

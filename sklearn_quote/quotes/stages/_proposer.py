@@ -14,7 +14,7 @@ from sklearn_quote._core.samples import Array, ragged
 from sklearn_quote.linear._adaptation import (
     MIN_GAIN,
     NEW_FEATURES_ONLY,
-    Schedule,
+    AdaptationSettings,
     Task,
     adapt,
     net_gain,
@@ -42,10 +42,10 @@ CUES_PER_QUOTATION = 2
 SMALL_CORPUS, MARGIN_FOR_SMALL_CORPORA = 5000, 200
 # How many units of its scale each model's typical gap between scores counts for.
 GAPS = {"cues": 3.5, "contents": 9.0, "sources": 4.5}
-SCHEDULES = {
-    "cues": Schedule(margin=3.0, step=2.0, known_share=0.25),
-    "contents": Schedule(margin=8.0, step=1.5, known_share=0.25),
-    "sources": Schedule(margin=3.0, step=2.0, known_share=0.25),
+ADAPTATION = {
+    "cues": AdaptationSettings(margin=3.0, step=2.0, known_share=0.25),
+    "contents": AdaptationSettings(margin=8.0, step=1.5, known_share=0.25),
+    "sources": AdaptationSettings(margin=3.0, step=2.0, known_share=0.25),
 }
 
 
@@ -127,7 +127,7 @@ class CandidateProposer(Stage):
         """Fit, and return the candidates that a selector is to learn from."""
         limits, seed, words = self._limits(), self._seed(), corpus.words
         data, start = ProposerTrainingSet(corpus), earlier.models_ if earlier else None
-        everything, is_new_kind = np.ones(len(words), dtype=bool), None
+        everything, moves_all_weights = np.ones(len(words), dtype=bool), None
         # For each fold, its words and the models that have not seen them.
         by_fold: list[tuple[Array, Any]] = []
         if start is None:
@@ -140,11 +140,11 @@ class CandidateProposer(Stage):
                 by_fold.append(
                     (is_held, self._adapt(start, data.tasks(~is_held), seed, fully=True))
                 )
-            is_new_kind = self._is_new_kind(data, start, by_fold, seed)
-            models = self._adapt(start, data.tasks(everything), seed, fully=is_new_kind)
+            moves_all_weights = self._gains_by_moving_all_weights(data, start, by_fold, seed)
+            models = self._adapt(start, data.tasks(everything), seed, fully=moves_all_weights)
         self.models_, self.preprocessor_ = models, corpus.preprocessor
 
-        if not by_fold or is_new_kind is False:
+        if not by_fold or moves_all_weights is False:
             by_fold = [(everything, models)]
         parts = [Candidates.from_marks(words)]
         for is_held, proposer in by_fold if for_selector else ():
@@ -152,13 +152,13 @@ class CandidateProposer(Stage):
                 min_cues = CUES_PER_QUOTATION * len(data.anchors) * is_held.mean()
                 wider = limits._replace(min_cues=int(min_cues))
                 parts.append(proposer.propose(words, data.cues, np.flatnonzero(is_held), wider))
-        return Proposals(Candidates.joined(parts), is_new_kind)
+        return Proposals(Candidates.joined(parts), moves_all_weights)
 
     def _folds(self, words: Words) -> Iterable[Array]:
         held_out = folds(words.articles.of, words.paragraphs.of, self.cv)
         return progress(held_out, "Training", self.verbose)
 
-    def _is_new_kind(
+    def _gains_by_moving_all_weights(
         self,
         data: ProposerTrainingSet,
         start: ProposerModels,
@@ -195,7 +195,7 @@ class CandidateProposer(Stage):
         for name, task in tasks.items():
             model, perceptron = getattr(start, name), self._new_perceptron(task.solver, seed)
             if fully:
-                adapted = adapt(model, perceptron, task, SCHEDULES[name])
+                adapted = adapt(model, perceptron, task, ADAPTATION[name])
                 models[name] = _with_scale(adapted, name, task)
             else:
                 models[name] = adapt(model, perceptron, task, NEW_FEATURES_ONLY)

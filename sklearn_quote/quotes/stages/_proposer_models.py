@@ -146,7 +146,7 @@ def with_cue_features(cues: Table, words: Words) -> Table:
     # The word itself is in some twenty built-in features. An added one counts twice, or the
     # training cues would be learned by heart before it had gained any weight.
     places = {"word": words.token, **adjacent_tokens(words, np.arange(len(words)))}
-    return with_added_features(cues, words, places, item_value=2)
+    return with_added_features(cues, words, places, n_copies=2)
 
 
 def window_table(windows: Windows) -> Table:

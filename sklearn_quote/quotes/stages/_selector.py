@@ -1,10 +1,12 @@
 """The stage that chooses among the candidates: a structured perceptron with interval scheduling."""
 
+import warnings
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from sklearn.base import clone
 
 from sklearn_quote._core.overrides import same_settings
 from sklearn_quote._core.parameters import check_number
@@ -15,7 +17,7 @@ from sklearn_quote.features._nested import apply_features, new_features
 from sklearn_quote.linear._adaptation import (
     MIN_GAIN,
     NEW_FEATURES_ONLY,
-    Schedule,
+    AdaptationSettings,
     Task,
     adapt,
     net_gain,
@@ -47,7 +49,7 @@ CANDIDATES_PER_COUNT, MAX_MIN_COUNT = 60_000, 3
 FOLDS = 3
 # How many units of the model's scale the typical gap between its scores counts for.
 GAP = 5.0
-SCHEDULE = Schedule(margin=4.0, step=1.0, known_share=1.0, miss_cost=0.7)
+ADAPTATION = AdaptationSettings(margin=4.0, step=1.0, known_share=1.0, miss_cost=0.7)
 
 default_features = partial(EntropyGuidedFeatures, max_size=2, min_count=20, max_rows=200_000)
 
@@ -89,6 +91,7 @@ class CandidateSelector(Stage):
 
     _defaults: ClassVar = {"learner": StructuredPerceptron, "features": default_features}
     features_: Any
+    features_setting_: Any = None  # what `features` was when `features_` was fitted
     model_: LinearModel | None
     calibration_: Array | None
 
@@ -131,24 +134,31 @@ class CandidateSelector(Stage):
         seed, data = self._seed(), SelectorTrainingSet(corpus, proposals.candidates)
         perceptron = self._new_perceptron(IntervalScheduling(), seed)
         features = new_features(self._resolved("features"), IntervalScheduling(), seed)
-        if earlier is not None and earlier.model_ is None:
-            earlier = None
-        if earlier is None and not data.is_target.any():
-            features = model = calibration = None
-        elif earlier is not None and len(data.candidates) == 0:
-            features, model, calibration = earlier.features_, earlier.model_, earlier.calibration_
-        else:
-            if earlier and same_settings(earlier._resolved("features"), self._resolved("features")):
-                features = earlier.features_
-            elif features is not None:
+        if earlier is not None and earlier.model_ is not None:
+            self._take_over(earlier)
+            if len(data.candidates):
+                data.table = apply_features(self.features_, data.table)
+                adapted = self._adapt(data, perceptron, earlier, proposals.moves_all_weights)
+                self.model_, self.calibration_ = adapted
+        elif data.is_target.any():
+            if features is not None:
                 features.fit(data.table, data.labels())
             data.table = apply_features(features, data.table)
-            if earlier is None:
-                model, calibration = self._train(data, perceptron)
-            else:
-                model, calibration = self._adapt(data, perceptron, earlier, proposals.is_new_kind)
-        self.features_, self.model_, self.calibration_ = features, model, calibration
+            self.model_, self.calibration_ = self._train(data, perceptron)
+            self.features_, self.features_setting_ = features, clone(self.features, safe=False)
+        else:
+            self.features_ = self.model_ = self.calibration_ = None
         self.preprocessor_ = corpus.preprocessor
+
+    def _take_over(self, earlier: Self) -> None:
+        """Start from a fitted selector. Its weights mean nothing without its own `features_`."""
+        if self.features is not None and not same_settings(
+            self.features, earlier.features_setting_
+        ):
+            message = "features is ignored: an adapted model keeps those that it was fitted with"
+            warnings.warn(message, stacklevel=2)
+        self.features_, self.features_setting_ = earlier.features_, earlier.features_setting_
+        self.model_, self.calibration_ = earlier.model_, earlier.calibration_
 
     def _train(
         self, data: SelectorTrainingSet, perceptron: StructuredPerceptron
@@ -163,7 +173,7 @@ class CandidateSelector(Stage):
         data: SelectorTrainingSet,
         perceptron: StructuredPerceptron,
         earlier: Self,
-        is_new_kind: bool | None,
+        moves_all_weights: bool | None,
     ) -> tuple[LinearModel, Array]:
         start, calibration = earlier.model_, earlier.calibration_
         assert start is not None
@@ -171,18 +181,18 @@ class CandidateSelector(Stage):
         everything, held_out = np.ones(len(data.candidates), dtype=bool), data.folds(FOLDS)
 
         def adapted(is_used: Array) -> LinearModel:
-            return adapt(start, perceptron, data.task(is_used), SCHEDULE)
+            return adapt(start, perceptron, data.task(is_used), ADAPTATION)
 
-        by_fold = [] if is_new_kind is False else [adapted(~is_held) for is_held in held_out]
-        if is_new_kind is None:
+        by_fold = [] if moves_all_weights is False else [adapted(~is_held) for is_held in held_out]
+        if moves_all_weights is None:
             trials = zip(map(data.task, held_out), [start] * len(by_fold), by_fold, strict=True)
-            is_new_kind = net_gain(trials) >= MIN_GAIN
-        if is_new_kind:
+            moves_all_weights = net_gain(trials) >= MIN_GAIN
+        if moves_all_weights:
             outcomes = self._outcomes(data, held_out, by_fold)
             return adapted(everything), fit_calibration(*outcomes, calibration)
 
         # The model may have been trained on these articles, or they may be its own output,
-        # corrected. Both flatter it, so they can lower its confidence but not raise it.
+        # corrected. Both flatter it, so it is calibrated anew only if it is too confident.
         features, is_right, weights = self._outcomes(data, [everything], [start])
         if weights @ (is_right - np.array(confidences(features, calibration))) < 0:
             calibration = fit_calibration(features, is_right, weights, calibration)
@@ -197,7 +207,7 @@ class CandidateSelector(Stage):
         for is_held, model in zip(held_out, models, strict=True):
             held = data.table.take_rows(np.flatnonzero(is_held), np.array([0, is_held.sum()]))
             scores[is_held] = _scores(model, held)
-        chosen = self._schedule(candidates, scores)
+        chosen = self._choose(candidates, scores)
         features = calibration_features(corpus.words, candidates, scores, chosen)
         return features, data.is_right[chosen], corpus.weights_at(candidates.start[chosen])
 
@@ -205,7 +215,7 @@ class CandidateSelector(Stage):
         if self.model_ is None or self.calibration_ is None or len(candidates) == 0:
             return []
         scores = _scores(self.model_, self._table(words, candidates))
-        chosen = self._schedule(candidates, scores)
+        chosen = self._choose(candidates, scores)
         features = calibration_features(words, candidates, scores, chosen)
         chances = confidences(features, self.calibration_)
         pairs = zip(candidates[chosen].attributions(), chances, strict=True)
@@ -214,7 +224,7 @@ class CandidateSelector(Stage):
     def _table(self, words: Words, candidates: Candidates) -> Table:
         return apply_features(self.features_, candidate_table(words, candidates))
 
-    def _schedule(self, candidates: Candidates, scores: Array) -> Array:
+    def _choose(self, candidates: Candidates, scores: Array) -> Array:
         check_number(self, "bonus", -100, 100)
         intervals = np.column_stack(list(candidates.intervals().values()))
         return IntervalScheduling().argmax(scores + self.bonus, intervals)

@@ -12,7 +12,7 @@ from sklearn_quote._core.table import Table
 from sklearn_quote.linear._adaptation import (
     MIN_GAIN,
     NEW_FEATURES_ONLY,
-    Schedule,
+    AdaptationSettings,
     Task,
     adapt,
     net_gain,
@@ -34,7 +34,7 @@ from sklearn_quote.solvers import Enumeration
 MIN_EXAMPLES = 20
 # How many units of the model's scale the typical gap between its scores counts for.
 GAP = 4.0
-SCHEDULE = Schedule(margin=2.0, step=2.0, known_share=0.25)
+ADAPTATION = AdaptationSettings(margin=2.0, step=2.0, known_share=0.25)
 FOLDS = 4
 
 
@@ -141,9 +141,9 @@ def _adapt(
     trials = []
     for is_held in folds(articles, np.arange(len(articles)), FOLDS):
         used, held = (task.take(np.flatnonzero(flags)) for flags in (~is_held, is_held))
-        trials.append((held, model, adapt(model, perceptron, used, SCHEDULE)))
-    is_new_kind = net_gain(trials) >= MIN_GAIN
-    return adapt(model, perceptron, task, SCHEDULE if is_new_kind else NEW_FEATURES_ONLY)
+        trials.append((held, model, adapt(model, perceptron, used, ADAPTATION)))
+    moves_all_weights = net_gain(trials) >= MIN_GAIN
+    return adapt(model, perceptron, task, ADAPTATION if moves_all_weights else NEW_FEATURES_ONLY)
 
 
 def _with_speakers(quotations: list[list[Quotation]], y: Any) -> list[list[Quotation]]:
