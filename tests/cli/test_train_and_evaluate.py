@@ -134,4 +134,4 @@ def test_train_explains_corpora_that_were_given_by_mistake(run):
     save_corpus("said")
     assert "12 of 24 articles repeat" in run("train corpus.jsonl corpus.jsonl --output m").err
     assert "a table is not a corpus" in run("train results.CSV --output m").err
-    assert "list its JSON Lines files" in run("train . --output other").err
+    assert "list its JSON Lines files" in run("train . --output ../other").err

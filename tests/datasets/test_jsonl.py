@@ -30,7 +30,7 @@ def test_what_is_written_is_read_back(tmp_path, name, data):
 
 
 def test_only_text_and_content_are_needed(tmp_path):
-    quotations = [{"content": [[0, 1], [4, 5]], "cue": None, "content_text": "?"}, {"content": []}]
+    quotations = [{"content": [[0, 1], [4, 5]], "cue": None}, {"content": []}]
     path = tmp_path / "a.jsonl"
     path.write_text('{"text": ""}\n' + json.dumps({"text": "a b c", "quotations": quotations}))
     assert read_jsonl(path)[1] == [[], [Quotation([[0, 1], [4, 5]], content_text="a c")]]
