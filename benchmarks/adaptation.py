@@ -12,18 +12,20 @@ from sklearn.model_selection import train_test_split
 from benchmarks import corpora
 from benchmarks.corpora import Samples
 from benchmarks.measuring import Row, print_table, timed
-from sklearn_quote import load_extractor
+from sklearn_quote import PerceptronQuoteExtractor, load_extractor
 from sklearn_quote.metrics import calibration_error, quotation_f1
+from sklearn_quote.quotes._bundled import NAMES
 
 DRAWS = 5
 # The model, the corpus, the split that the articles are drawn from, and how many.
 TRIALS = (
-    ("en", "PolNeAR", "train", 20),
-    ("en", "PolNeAR", "dev", 20),
-    ("pt", "bosque-quotes", "train", 20),
-    ("pt", "bosque-quotes", "dev", 20),
-    ("pt", "news-quotes", "train", 50),
-    ("en", "news-quotes", "train", 50),
+    ("en", "news-quotes", "train", 20),
+    ("en", "news-quotes", "dev", 20),
+    ("pt", "news-quotes", "train", 20),
+    ("pt", "news-quotes", "dev", 20),
+    ("en-attributions", "PolNeAR", "dev", 20),
+    ("en-attributions", "news-quotes", "train", 50),
+    ("pt of bosque-quotes alone", "news-quotes", "train", 50),
 )
 
 
@@ -41,16 +43,22 @@ def draws(language: str, corpus: str, part: str, count: int) -> Iterator[tuple[S
         yield (X, y), (other_X, other_y) if part == "dev" else dev
 
 
-def trial(language: str, corpus: str, part: str, count: int) -> Row:
-    bundled, results = load_extractor(language), []
-    for samples, dev in draws(language, corpus, part, count):
+def model_of(name: str) -> Any:
+    if name in NAMES:
+        return load_extractor(name)
+    return PerceptronQuoteExtractor("pt").fit(*corpora.quotations("pt", "train"))
+
+
+def trial(name: str, corpus: str, part: str, count: int) -> Row:
+    bundled, results = model_of(name), []
+    for samples, dev in draws(bundled.language, corpus, part, count):
         before = measures(bundled, *dev)
         adapted, seconds = timed(partial(copy(bundled).partial_fit, *samples))
         results.append([*before, *measures(adapted, *dev), seconds])
     f1, error, new_f1, new_error, seconds = np.transpose(results)
     gains = new_f1 - f1
     return [
-        f"`{language}`, {count} of {corpus} {part}",
+        f"{name}, {count} of {corpus} {part}",
         f1.mean(),
         f"{gains.mean():+.1f} ({gains.min():+.1f} to {gains.max():+.1f})",
         f"{error.mean():.1f}, {new_error.mean():.1f}",

@@ -9,7 +9,6 @@ from typing import Any
 from sklearn_quote.datasets import read_brat, read_conll, read_conllu, read_jsonl, read_word_tags
 
 FOLDER = Path(os.environ.get("CORPORA", Path(__file__).resolve().parents[2] / "shared/corpora"))
-QUOTATION_CORPORA = {"en": "PolNeAR", "pt": "bosque-quotes"}
 TREEBANKS = {"en": "en_ewt", "pt": "pt_bosque"}
 Samples = tuple[list[Any], list[Any]]
 
@@ -26,8 +25,14 @@ def quotations(language: str, part: str) -> Samples:
 
 
 def news(language: str, part: str) -> Samples:
-    """Read the "train" or "dev" part of news-quotes in one language."""
-    return read_jsonl(FOLDER / "news-quotes" / f"{language}-{part}.jsonl")
+    """Read the "train", "dev" or "unlabelled" part of news-quotes in one language."""
+    suffix = ".jsonl.gz" if part == "unlabelled" else ".jsonl"
+    return read_jsonl(FOLDER / "news-quotes" / f"{language}-{part}{suffix}")
+
+
+def development(name: str) -> Samples:
+    """Read the development split whose guidelines a bundled model follows."""
+    return quotations("en", "dev") if name == "en-attributions" else news(name, "dev")
 
 
 def treebank(language: str, part: str) -> Path:

@@ -9,16 +9,18 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from benchmarks import corpora
-from benchmarks.measuring import isolated, peak_megabytes, print_table, run_parts, timed
+from benchmarks.corpora import Samples
+from benchmarks.measuring import Row, isolated, peak_megabytes, print_table, run_parts, timed
 from sklearn_quote import PerceptronQuoteExtractor, load_extractor
 from sklearn_quote.metrics import calibration_error, quotation_recall, quotation_scores
 
 MEASURES = ("whole", "content", "direct")
+LANGUAGES = ("en", "pt")
+SURE = 0.8
 ABLATIONS: dict[str, dict[str, Any]] = {
     "default": {},
     "no averaging": {"perceptron__average": False},
@@ -27,22 +29,39 @@ ABLATIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def f1_on_dev(extractor: Any, language: str) -> list[float]:
-    X, y = corpora.quotations(language, "dev")
-    scores = quotation_scores(X, y, extractor.predict(X))
+def f1_on(samples: Samples, extractor: Any) -> list[float]:
+    scores = quotation_scores(*samples, extractor.predict(samples[0]))
     return [100 * scores[measure].f1 for measure in MEASURES]
 
 
 def accuracy() -> None:
-    def row(language: str, corpus: str) -> list[object]:
-        extractor, (X, y) = load_extractor(language), corpora.quotations(language, "dev")
-        error = calibration_error(X, y, extractor.predict(X))
-        recall = 100 * quotation_recall(X, y, extractor.candidates(X))
-        return [corpus, *f1_on_dev(extractor, language), recall, f"{error:.3f}"]
+    trials = [
+        ("en", "news-quotes", corpora.news("en", "dev")),
+        ("pt", "news-quotes", corpora.news("pt", "dev")),
+        ("pt", "bosque-quotes", corpora.quotations("pt", "dev")),
+        ("en-attributions", "PolNeAR", corpora.quotations("en", "dev")),
+    ]
+    f1_rows: list[Row] = []
+    confidence_rows: list[Row] = []
+    for name, corpus, (X, y) in trials:
+        extractor, label = load_extractor(name), f"`{name}` on {corpus}"
+        found, has_speakers = extractor.predict(X), corpus != "PolNeAR"
+        scores = quotation_scores(X, y, found)
+        f1 = [100 * scores[measure].f1 for measure in MEASURES]
+        named = 100 * scores["named"].f1 if has_speakers else ""
+        f1_rows.append([label, *f1, named, 100 * quotation_recall(X, y, extractor.candidates(X))])
 
-    header = ["Bundled model, on the development split of", *MEASURES]
-    header += ["Candidate recall", "Calibration error"]
-    print_table(header, starmap(row, corpora.QUOTATION_CORPORA.items()))
+        error = f"{calibration_error(X, y, found):.3f}"
+        speaker_error = ""
+        if has_speakers:
+            speaker_error = f"{calibration_error(X, y, found, of='speaker_confidence'):.3f}"
+        sure = quotation_scores(X, y, extractor.set_params(min_confidence=SURE).predict(X))["whole"]
+        confidence_rows.append(
+            [label, error, speaker_error, 100 * sure.precision, 100 * sure.recall]
+        )
+    print_table(["Development split", *MEASURES, "named", "Candidate recall"], f1_rows)
+    header = ["Development split", "Error of `confidence`", "Error of `speaker_confidence`"]
+    print_table([*header, f"Precision at {SURE}", f"Recall at {SURE}"], confidence_rows)
 
 
 def robustness() -> None:
@@ -99,21 +118,21 @@ def speed() -> None:
 
 def train(language: str, settings: dict[str, Any]) -> list[float]:
     warnings.simplefilter("ignore")
-    X, y = corpora.quotations(language, "train")
+    X, y = corpora.news(language, "train")
     extractor = PerceptronQuoteExtractor(language).set_params(**settings)
     start = time.process_time()
     extractor.fit(X, y)
     seconds = time.process_time() - start
-    return [*f1_on_dev(extractor, language), seconds, peak_megabytes() / 1024]
+    return [*f1_on(corpora.news(language, "dev"), extractor), seconds, peak_megabytes() / 1024]
 
 
 def training() -> None:
     rows = (
-        [corpus, name, *isolated(train, language, settings)]
-        for language, corpus in corpora.QUOTATION_CORPORA.items()
+        [language, name, *isolated(train, language, settings)]
+        for language in LANGUAGES
         for name, settings in ABLATIONS.items()
     )
-    print_table(["Corpus", "Training", *MEASURES, "CPU seconds", "Peak GB"], rows)
+    print_table(["news-quotes", "Training", *MEASURES, "CPU seconds", "Peak GB"], rows)
 
 
 if __name__ == "__main__":

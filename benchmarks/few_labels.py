@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from benchmarks import corpora
-from benchmarks.extraction import MEASURES, f1_on_dev
+from benchmarks.extraction import LANGUAGES, MEASURES, f1_on
 from benchmarks.measuring import Row, print_table, run_parts
 from sklearn_quote import (
     ChainCRF,
@@ -20,7 +20,7 @@ from sklearn_quote.metrics import chunk_f1
 from sklearn_quote.tbl import weak_labels
 
 SEEDS, LABELLED_SHARE, POOL = range(5), 0.05, 3000
-POLNEAR_ARTICLES = 150
+UNLABELLED_ARTICLES = 200
 # Chosen on testa.
 CRF = ChainCRF(c2=0.03, allowed="bio")
 SELF_TRAINING = SelfTrainingTagger(CRF, threshold=0.8, max_iter=1, background="O")
@@ -87,14 +87,14 @@ def names() -> None:
 
 def quotations() -> None:
     def rows() -> Iterator[Row]:
-        for language, corpus in corpora.QUOTATION_CORPORA.items():
-            X = corpora.quotations(language, "train")[0]
-            X, rules = X[:POLNEAR_ARTICLES] if language == "en" else X, RuleQuoteExtractor(language)
-            yield [corpus, "rules", *f1_on_dev(rules, language)]
+        for language in LANGUAGES:
+            X, dev = corpora.news(language, "train")[0], corpora.news(language, "dev")
+            X, rules = X[:UNLABELLED_ARTICLES], RuleQuoteExtractor(language)
+            yield [language, "rules", *f1_on(dev, rules)]
             model = PerceptronQuoteExtractor(language).fit(X, rules.predict(X))
-            yield [corpus, "perceptron taught by the rules", *f1_on_dev(model, language)]
+            yield [language, "perceptron taught by the rules", *f1_on(dev, model)]
 
-    print_table(["Corpus", "Extractor", *MEASURES], rows())
+    print_table(["news-quotes", "Extractor", *MEASURES], rows())
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from typing import Any
 from sklearn.model_selection import KFold, cross_val_predict
 
 from benchmarks import corpora
-from benchmarks.extraction import MEASURES, f1_on_dev
+from benchmarks.extraction import LANGUAGES, MEASURES, f1_on
 from benchmarks.measuring import print_table
 from sklearn_quote import (
     ETLQuoteExtractor,
@@ -33,10 +33,10 @@ MAX_CHARACTERS_TO_CUE = 80
 
 
 def on_dev(language: str) -> Iterator[list[object]]:
-    etl = ETLQuoteExtractor(language).fit(*corpora.quotations(language, "train"))
+    etl = ETLQuoteExtractor(language).fit(*corpora.news(language, "train"))
     extractors = RuleQuoteExtractor(language), etl, load_extractor(language)
     for name, extractor in zip(LEARNERS, extractors, strict=True):
-        yield [corpora.QUOTATION_CORPORA[language], name, *f1_on_dev(extractor, language)]
+        yield [f"news-quotes, {language}", name, *f1_on(corpora.news(language, "dev"), extractor)]
 
 
 def with_cue(text: str, quotation: Quotation, language: Language) -> Quotation:
@@ -73,5 +73,5 @@ def on_quotrees() -> Iterator[list[object]]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    rows = chain(*map(on_dev, corpora.QUOTATION_CORPORA), on_quotrees())
+    rows = chain(*map(on_dev, LANGUAGES), on_quotrees())
     print_table(["Corpus", "Extractor", *MEASURES], rows)

@@ -1,13 +1,13 @@
-"""How often `speaker` is right: python -m benchmarks.speakers [bosque] [litbank]"""
+"""How often `speaker` is right: python -m benchmarks.speakers [news] [litbank]"""
 
 import re
-import sys
 from collections import Counter
 from typing import Any
 
 from sklearn.model_selection import KFold, cross_val_predict
 
 from benchmarks import corpora
+from benchmarks.measuring import run_parts
 from sklearn_quote import PerceptronQuoteExtractor, Quotation, load_extractor
 from sklearn_quote._core.samples import ragged
 from sklearn_quote.datasets import read_litbank
@@ -39,9 +39,14 @@ def _content(text: str, quotation: Quotation) -> tuple[int, ...]:
     )
 
 
-def bosque() -> None:
-    X, y = corpora.quotations("pt", "dev")
-    print(f"bosque-quotes dev: {speaker_report(X, y, load_extractor('pt').predict(X))}")
+def news() -> None:
+    for corpus, language, (X, y) in (
+        ("news-quotes", "en", corpora.news("en", "dev")),
+        ("news-quotes", "pt", corpora.news("pt", "dev")),
+        ("bosque-quotes", "pt", corpora.quotations("pt", "dev")),
+    ):
+        found = load_extractor(language).predict(X)
+        print(f"{corpus} dev, {language}: {speaker_report(X, y, found)}")
 
 
 def litbank() -> None:
@@ -53,5 +58,4 @@ def litbank() -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("bosque", "litbank"):
-        {"bosque": bosque, "litbank": litbank}[name]()
+    run_parts(news, litbank)

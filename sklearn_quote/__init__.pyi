@@ -15,9 +15,10 @@ from .quotes._bundled import load_extractor as load_extractor
 from .quotes._perceptron_extractor import PerceptronQuoteExtractor as PerceptronQuoteExtractor
 from .quotes._rule_extractor import RuleQuoteExtractor as RuleQuoteExtractor
 from .quotes.etl._extractor import ETLQuoteExtractor as ETLQuoteExtractor
-from .quotes.stages._proposer import CandidateProposer as CandidateProposer
 from .quotes.stages._selector import CandidateSelector as CandidateSelector
 from .quotes.stages._speaker_resolver import SpeakerResolver as SpeakerResolver
+from .quotes.stages.pointers._proposer import CandidateProposer as CandidateProposer
+from .quotes.stages.tagging._proposer import TaggingProposer as TaggingProposer
 from .storage._model_file import load_model as load_model
 from .storage._model_file import save_model as save_model
 from .tagging._cross_validation import cross_val_predict_proba as cross_val_predict_proba

@@ -105,6 +105,7 @@ CASES = {
         sq.PerceptronQuoteExtractor(language="en"), QUOTING, {"perceptron__max_iter": [2, 5]}
     ),
     "proposer": Case(sq.CandidateProposer(), QUOTING, {"learner__max_iter": [2, 5]}),
+    "tagging-proposer": Case(sq.TaggingProposer(), QUOTING, {"n_contents": [2, 5]}),
     "selector": Case(sq.CandidateSelector(), SELECTING, {"features__max_size": [2, 3]}),
     "speaker-resolver": Case(sq.SpeakerResolver(), NAMING, {"min_speakers": [1, 100]}),
     "etl-extractor": Case(sq.ETLQuoteExtractor(language="en"), QUOTING, {"etl__min_score": [2, 3]}),

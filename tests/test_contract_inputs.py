@@ -139,8 +139,8 @@ def test_weights_arrive_through_metadata_routing(case):
 @cases(lambda case: case.task is QUOTING and hasattr(case.estimator, "min_confidence"))
 @pytest.mark.parametrize("heavy", [0, 1])
 def test_an_extractor_follows_the_heavier_articles(case, heavy):
-    text = "Ana said the road is open today."
-    both = [sq.Quotation([(9, end)], [(4, 8)], [(0, 3)]) for end in (31, 25)]
+    text = "Ana said the road is open, for now."
+    both = [sq.Quotation([(9, end)], [(4, 8)], [(0, 3)]) for end in (34, 25)]
     X, y = [text] * 24, [[both[0]], [both[1]]] * 12
     weights = np.where(np.arange(24) % 2 == heavy, 10, 0.5)
     [[found]] = case.new().fit(X, y, sample_weight=weights).predict([text])

@@ -17,6 +17,14 @@ from sklearn_quote.storage._types import STORED_TYPES, stored_class, stored_name
 FOLDER = Path(__file__).with_name("model_files")
 
 
+def as_saved(quotation):
+    """A field that was added later is None in what an older model finds, and is not in its file."""
+    fields = asdict(quotation)
+    if fields["speaker_confidence"] is None:
+        del fields["speaker_confidence"]
+    return fields
+
+
 def test_each_format_version_has_files():
     assert {path.parent.name for path in FOLDER.glob("*/*.model")} == {
         f"v{version}" for version in range(1, VERSION + 1)
@@ -29,7 +37,7 @@ def test_each_format_version_has_files():
 def test_a_saved_model_predicts_as_it_did(path):
     saved = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     predicted = load_model(path).predict(saved["X"]).tolist()
-    assert json.loads(json.dumps(predicted, default=asdict)) == saved["y"]
+    assert json.loads(json.dumps(predicted, default=as_saved)) == saved["y"]
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("v1/*.model")), ids=lambda path: path.stem)

@@ -36,6 +36,8 @@ class Quotation:
         The fullest name that the article gives the source.
     confidence : float or None
         The estimated chance that content and source are both right.
+    speaker_confidence : float or None
+        The estimated chance that `speaker` is right, given that the content is.
 
     Examples
     --------
@@ -53,6 +55,7 @@ class Quotation:
     medium: str | None = None
     speaker: str | None = None
     confidence: float | None = None
+    speaker_confidence: float | None = None
 
     def __post_init__(self) -> None:
         for role in ROLES:

@@ -8,8 +8,7 @@ from functools import partial
 from typing import Any
 
 from sklearn_quote._core.messages import tell
-from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.batch._extraction import Extraction
+from sklearn_quote.batch._extraction import Extraction, Prediction
 from sklearn_quote.batch._workers import Runner, run_in_order
 
 
@@ -54,7 +53,7 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
                 client.unregister_worker_plugin(name)
 
 
-def _predict(plugin_name: str, texts: list[str]) -> list[list[Quotation]]:
+def _predict(plugin_name: str, texts: list[str]) -> list[Prediction]:
     from distributed import get_worker
 
     plugin: Any = get_worker().plugins[plugin_name]

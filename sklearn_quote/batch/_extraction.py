@@ -3,6 +3,8 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +14,13 @@ from sklearn_quote.quotes._bundled import load_extractor
 from sklearn_quote.text import known_languages, recognise_language
 
 # Large enough to spread the overhead of a call to predict, and small enough to limit memory.
-BATCH_CHARACTERS = 200_000
+BATCH_CHARACTERS = 500_000
 BATCH_ARTICLES = 500
 
 Result = tuple[Article, list[Quotation]]
+# An article's quotations, and the name of the model that found them.
+Prediction = tuple[list[Quotation], str]
+EXTRACTED_BY = "extracted_by"
 
 
 class Extraction:
@@ -27,8 +32,9 @@ class Extraction:
         self._min_confidence = min_confidence
         self.language = language = language.lower() if language else None
         self._extractors: dict[str, Any] = {}
+        self._model_name = model.name if model else None
         if model:
-            extractor = load_extractor(model)
+            extractor = load_extractor(model if model.is_file() else str(model))
             self.language = extractor.language
             self._extractors[extractor.language] = extractor
             if language and language != extractor.language:
@@ -45,31 +51,32 @@ class Extraction:
         for language in [self.language] if self.language else known_languages():
             self._extractor_for(language)
 
-    def predict(self, texts: list[str]) -> list[list[Quotation]]:
+    def predict(self, texts: list[str]) -> list[Prediction]:
         """Find the quotations of one batch."""
-        return self._by_language("predict", texts)
+        found = self._by_language("predict", texts)
+        return [(quotations, self._model_name or language) for quotations, language in found]
 
     def has_candidates(self) -> bool:
         return all(hasattr(extractor, "candidates") for extractor in self._extractors.values())
 
     def candidates(self, texts: list[str]) -> list[list[Quotation]]:
         """List what the models choose from, in one batch."""
-        return self._by_language("candidates", texts)
+        return [candidates for candidates, _ in self._by_language("candidates", texts)]
 
     def run(self, articles: Iterable[Article]) -> Iterator[Result]:
         """Stream each article with its quotations, in the order given."""
         for batch in batches(articles):
-            yield from zip(batch, self.predict([article.text for article in batch]), strict=True)
+            yield from results_of(batch, self.predict([article.text for article in batch]))
 
-    def _by_language(self, method: str, texts: list[str]) -> list[list[Quotation]]:
-        """Call a method of each language's extractor on its own texts."""
+    def _by_language(self, method: str, texts: list[str]) -> list[tuple[list[Quotation], str]]:
+        """Call a method of each language's extractor on its own texts, and name that language."""
         positions = defaultdict(list)
         for position, text in enumerate(texts):
             positions[self.language or recognise_language(text)].append(position)
-        found: dict[int, list[Quotation]] = {}
+        found: dict[int, tuple[list[Quotation], str]] = {}
         for language, group in positions.items():
             results = getattr(self._extractor_for(language), method)([texts[at] for at in group])
-            found.update(zip(group, results, strict=True))
+            found |= {at: (each, language) for at, each in zip(group, results, strict=True)}
         return [found[position] for position in range(len(texts))]
 
     def _extractor_for(self, language: str) -> Any:
@@ -79,6 +86,24 @@ class Extraction:
         if self._min_confidence is not None:
             extractor.set_params(min_confidence=self._min_confidence)
         return extractor
+
+
+def results_of(batch: list[Article], predictions: list[Prediction]) -> Iterator[Result]:
+    """Pair articles with their quotations, and add to each the field that names its model."""
+    for article, (quotations, model) in zip(batch, predictions, strict=True):
+        extra = {carried_name(name): value for name, value in article.extra.items()}
+        extra[EXTRACTED_BY] = f"{model}, sklearn-quote {_version()}"
+        yield article._replace(extra=extra), quotations
+
+
+def carried_name(name: str) -> str:
+    """Rename an input's own field if the results have one of that name."""
+    return f"article_{name}" if name == EXTRACTED_BY else name
+
+
+@cache
+def _version() -> str:
+    return version("sklearn-quote")
 
 
 def batches(articles: Iterable[Article]) -> Iterator[list[Article]]:

@@ -12,8 +12,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.batch._extraction import Extraction, Result, batches
+from sklearn_quote.batch._extraction import Extraction, Prediction, Result, batches, results_of
 from sklearn_quote.datasets.articles._articles import Article
 
 Runner = Callable[[Iterable[Article]], Iterator[Result]]
@@ -31,14 +30,14 @@ def run_in_order(
 ) -> Iterator[Result]:
     """Submit a few batches ahead, and yield their results in the order of the input.
 
-    `submit` takes a batch's texts and returns a future of their quotations.
+    `submit` takes a batch's texts and returns a future of their predictions.
     """
     in_flight: deque[tuple[list[Article], Any]] = deque()
 
     def collect(keep: int) -> Iterator[Result]:
         while len(in_flight) > keep:
             batch, future = in_flight.popleft()
-            yield from zip(batch, future.result(), strict=True)
+            yield from results_of(batch, future.result())
 
     remaining = batches(articles)
     while True:
@@ -87,5 +86,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _predict(texts: list[str]) -> list[list[Quotation]]:
+def _predict(texts: list[str]) -> list[Prediction]:
     return _extraction.predict(texts)

@@ -14,7 +14,7 @@ from sklearn_quote.cli._streams import open_results
 from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.inspection._errors import quotation_errors
 from sklearn_quote.metrics import calibration_error, quotation_scores, speaker_accuracy
-from sklearn_quote.metrics._details import speaker_verdicts
+from sklearn_quote.metrics._details import confidence_verdicts, speaker_verdicts
 from sklearn_quote.report._terminal import score_table
 from sklearn_quote.report._topic_and_error_tables import mistake_table
 
@@ -41,9 +41,12 @@ def evaluate(
     results = extraction.run(Article(*sample) for sample in enumerate(X))
     predicted = [quotations for _, quotations in results]
     errors, recall = quotation_errors(X, y, predicted), _candidate_recall(extraction, X, y)
+    scores = quotation_scores(X, y, predicted)
+    if not any(quotation.speaker for quotations in y for quotation in quotations):
+        del scores["named"]
     with open_results(None) as stream:
         console = Console(file=stream)
-        console.print(score_table(quotation_scores(X, y, predicted)))
+        console.print(score_table(scores))
         for line in [*recall, *_details(X, y, predicted)]:
             print(line, file=stream)
         counts = ", ".join(f"{len(mistakes)} {kind}" for kind, mistakes in errors.items())
@@ -73,7 +76,11 @@ def _details(
     """Describe the measures that only some corpora and models allow."""
     if count := len(speaker_verdicts(X, y, predicted)):
         yield f"Speaker accuracy: {100 * speaker_accuracy(X, y, predicted):.1f} (of {count})"
-    confidences = [quotation.confidence for quotations in predicted for quotation in quotations]
-    if confidences and None not in confidences:
-        error = calibration_error(X, y, predicted)
-        yield f"Calibration error: {100 * error:.1f} (of {len(confidences)})"
+    labels = {"confidence": "Calibration error"}
+    if count:
+        labels["speaker_confidence"] = "Calibration error of speakers"
+    for field, label in labels.items():
+        confidences = [value for value, _ in confidence_verdicts(X, y, predicted, field)]
+        if confidences and None not in confidences:
+            error = calibration_error(X, y, predicted, of=field)
+            yield f"{label}: {100 * error:.1f} (of {len(confidences)})"

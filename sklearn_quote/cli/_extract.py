@@ -101,8 +101,9 @@ def extract(
         partial = None
         if record_format and output and not _is_stream(output) and all(map(can_reread, inputs)):
             filters = min_confidence, sorted(set(kinds or KINDS)), medium
-            options = output_format, extraction.language, archive.options, filters
-            run_fingerprint = fingerprint(options, [*inputs, model or BUNDLED_MODELS])
+            options = output_format, extraction.language, model, archive.options, filters
+            model_files = model if model and model.exists() else BUNDLED_MODELS
+            run_fingerprint = fingerprint(options, [*inputs, model_files])
             partial = stack.enter_context(
                 open_partial(output, run_fingerprint, record_format.header, resume)
             )

@@ -9,7 +9,7 @@ from typing import NamedTuple, TextIO
 from rich.console import Console
 
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.batch._extraction import Result
+from sklearn_quote.batch._extraction import EXTRACTED_BY, Result, carried_name
 from sklearn_quote.cli._inputs import Archive
 from sklearn_quote.cli._streams import open_folder, open_results
 from sklearn_quote.datasets._jsonl import format_record
@@ -58,7 +58,7 @@ def format_of(output: Path | None) -> Format:
 def record_format_of(output_format: Format, archive: Archive) -> RecordFormat | None:
     """Describe JSON Lines or CSV output for this archive; the other formats give None."""
     if output_format is Format.CSV:
-        return _csv_format(archive.extra_columns())
+        return _csv_format(list(map(carried_name, archive.extra_columns())))
     return RecordFormat("", _jsonl_record) if output_format is Format.JSONL else None
 
 
@@ -94,7 +94,8 @@ def _csv_format(columns: list[str]) -> RecordFormat:
 
     def render(article: Article, quotations: list[Quotation]) -> str:
         nonlocal has_warned
-        if not has_warned and (left_out := [name for name in article.extra if name not in columns]):
+        left_out = [name for name in article.extra if name not in (*columns, EXTRACTED_BY)]
+        if left_out and not has_warned:
             has_warned = True
             warnings.warn(
                 f"the CSV leaves out columns that no input's first article has, such as "

@@ -14,5 +14,8 @@ LanguageOption = Annotated[
 ]
 ModelOption = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="A model made by train. It brings its own language."),
+    typer.Option(
+        metavar="NAME|FILE",
+        help="en-attributions, or a model made by train. It brings its own language.",
+    ),
 ]

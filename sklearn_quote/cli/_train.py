@@ -51,8 +51,15 @@ def train(
         str | None,
         typer.Option(
             "--from",
-            metavar="en|pt|FILE",
+            metavar="NAME|FILE",
             help="Adapt this bundled or saved model, and do not start from nothing.",
+        ),
+    ] = None,
+    auxiliary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CORPUS",
+            help="Also learn from this corpus, whose guidelines differ, without following them.",
         ),
     ] = None,
 ) -> None:
@@ -62,6 +69,9 @@ def train(
 
     if start_from is not None and learner is not Learner.PERCEPTRON:
         raise typer.BadParameter("only the perceptron can adapt a model", param_hint="'--from'")
+    if auxiliary and learner is not Learner.PERCEPTRON:
+        raise typer.BadParameter("only the perceptron takes it", param_hint="'--auxiliary'")
+    n_own, corpora = len(corpora), [*corpora, *(auxiliary or ())]
     check_output(output, [*corpora, speech_verbs, start_from])
     verbs = _read_speech_verbs(speech_verbs) if speech_verbs else None
     language = language.lower() if language else None
@@ -70,6 +80,8 @@ def train(
     samples = [read_corpus(corpus) for corpus in corpora]
     X = [text for texts, _ in samples for text in texts]
     y = [quotations for _, labels in samples for quotations in labels]
+    flags = [number >= n_own for number, (texts, _) in enumerate(samples) for _ in texts]
+    options = {"auxiliary": flags} if auxiliary else {}
     if n_repeats := len(X) - len(set(X)):
         warnings.warn(f"{n_repeats} of {len(X)} articles repeat an earlier one", stacklevel=2)
     if language is None:
@@ -77,12 +89,14 @@ def train(
         for corpus, (texts, _) in zip(corpora, samples, strict=True):
             _warn_of_other_language(corpus, texts, language)
     counts = f"articles: {len(X)}, quotations: {sum(map(len, y))}"
+    if auxiliary:
+        counts += f", auxiliary articles among them: {sum(flags)}"
     if earlier:
         tell(f"Adapting {start_from} for language {language}; {counts}.")
-        extractor = earlier.set_params(verbose=sys.stderr.isatty()).partial_fit(X, y)
+        extractor = earlier.set_params(verbose=sys.stderr.isatty()).partial_fit(X, y, **options)
     else:
         tell(f"Training for language {language}; {counts}.")
-        extractor = _new_extractor(learner, language, verbs).fit(X, y)
+        extractor = _new_extractor(learner, language, verbs).fit(X, y, **options)
     save_model(extractor, output)
     tell(f"Saved the model as {output}")
 

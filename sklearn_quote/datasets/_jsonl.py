@@ -13,7 +13,7 @@ from sklearn_quote._core.quotation import MAX_CHARACTERS, ROLES, Quotation, chec
 from sklearn_quote.datasets._decoding import TOO_LONG
 from sklearn_quote.datasets._lines import errors_at_line, name_of, read_lines
 
-_DETAILS = ("kind", "medium", "speaker", "confidence")
+_DETAILS = ("kind", "medium", "speaker", "confidence", "speaker_confidence")
 # JSON allows these unescaped, but they are terminal control codes, line ends to some programs,
 # or surrogates, which UTF-8 cannot encode.
 _NEEDS_ESCAPING = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")

@@ -14,9 +14,8 @@ from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._attributions import Attribution, gold_attributions, word_indices
 from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.etl._cue_rules import CueRules
 from sklearn_quote.quotes.etl._extractor import ETLQuoteExtractor
-from sklearn_quote.quotes.etl._stages import CueStage, WindowStages
+from sklearn_quote.quotes.etl._stages import Baseline, CueStage, WindowStages
 from sklearn_quote.quotes.stages._calling import propose
 from sklearn_quote.quotes.stages._selector import CandidateSelector
 
@@ -27,7 +26,7 @@ def explain_quotation(extractor: Any, text: str, quotation: Quotation) -> dict[s
     if isinstance(extractor, PerceptronQuoteExtractor):
         return _by_features(extractor, words, attribution)
     if isinstance(extractor, ETLQuoteExtractor):
-        return _by_rules(extractor.stages_, words, attribution)
+        return _by_rules(extractor.stages_, extractor._baseline(words), attribution)
     raise ValueError(f"{type(extractor).__name__} learns no features or rules to explain")
 
 
@@ -74,7 +73,7 @@ def _by_features(extractor: Any, words: Words, attribution: Attribution) -> dict
 
 
 def _by_rules(
-    stages: Mapping[str, Any], words: Words, attribution: Attribution
+    stages: Mapping[str, Any], rules: Baseline, attribution: Attribution
 ) -> dict[str, Weighted]:
     """List the learned rules that changed the baseline's answer, in the order that they fired."""
 
@@ -82,7 +81,6 @@ def _by_rules(
         tokens = (rules for sample in stages[stage].fired_rules(table) for rules in sample)
         return [[(str(rule), rule.score or 0) for rule in rules] for rules in tokens]
 
-    rules = CueRules(words)
     cues = CueStage(rules)
     anchors = np.intersect1d(
         cues.anchors(stages["cues"].predict(cues.table)), word_indices(attribution.cue)

@@ -12,6 +12,7 @@ from sklearn_quote._core.samples import Array
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
 from sklearn_quote.quotes.stages._selector import CandidateSelector
+from sklearn_quote.quotes.stages._speaker_resolver import SpeakerResolver
 from sklearn_quote.quotes.stages._stage import Stage
 from sklearn_quote.tagging._token_classifier import TokenClassifier
 
@@ -83,14 +84,20 @@ def _of_linear(model: LinearModel, labels: Any, n: int) -> dict[Any, Weighted]:
 
 
 def _of_stage(stage: Any, n: int) -> dict[Any, Weighted]:
-    if getattr(stage, "model_", None):
-        label = "quotation" if isinstance(stage, CandidateSelector) else "speaker"
-        return _of_linear(stage.model_, [label], n)
-    if not getattr(stage, "models_", None):
+    if isinstance(stage, CandidateSelector):
+        models = {"quotation": stage.model_}
+    elif isinstance(stage, SpeakerResolver):
+        models = {"speaker": stage.model_.chooser}
+    else:
+        models = stage.models_.models if stage.models_ else {}
+    tops: dict[Any, Weighted] = {}
+    for name, model in models.items():
+        if model is not None:
+            is_chain = model.transitions.size > 0
+            labels = [f"{name}: {label}" for label in model.classes] if is_chain else [name]
+            tops |= _of_linear(model, labels, n)
+    if not tops:
         raise ValueError(f"this {type(stage).__name__} has learned no weights to show")
-    tops = _of_linear(stage.models_.cues, ["cue"], n)
-    for name, tagger in (("content", stage.models_.contents), ("source", stage.models_.sources)):
-        tops |= _of_linear(tagger, [f"{name}: {label}" for label in tagger.classes], n)
     return tops
 
 

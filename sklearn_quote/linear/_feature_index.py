@@ -11,6 +11,7 @@ from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table import Table
 from sklearn_quote._core.table.hashing import build_slots, find, hash_packed, pack, unpack
 from sklearn_quote._core.table.keys import warn_of_missing_keys
+from sklearn_quote._core.table.table import Template
 from sklearn_quote.linear._dense import DenseRows, dense_rows, dimension_names
 from sklearn_quote.linear._rows import Rows, gather_rows
 
@@ -71,12 +72,21 @@ class FeatureIndex:
             rows = slice(start, min(start + size, table.n_rows))
             by_template = np.empty((len(table.templates), rows.stop - start), dtype=np.int32)
             for place, template in enumerate(table.templates):
-                by_template[place] = self.find(table.keys(template, rows))
-                if template in table.absent:
-                    by_template[place, table.absent[template][rows]] = -1
+                by_template[place] = self._find_template(table, template, rows)
             offsets = items.offsets[start : rows.stop + 1]
             codes = items.codes[offsets[0] : offsets[-1]]
             yield gather_rows(offsets - offsets[0], codes, item_features, values, by_template)
+
+    def _find_template(self, table: Table, template: Template, rows: slice) -> Array:
+        if template not in table.absent:
+            return self.find(table.keys(template, rows))
+        is_absent = table.absent[template][rows]
+        if 2 * np.count_nonzero(is_absent) < len(is_absent):
+            return np.where(is_absent, -1, self.find(table.keys(template, rows)))
+        # Picking rows costs a copy, which pays only if most are left out.
+        present, found = np.flatnonzero(~is_absent), np.full(len(is_absent), -1)
+        found[present] = self.find(table.keys(template, present + rows.start))
+        return found
 
     def dense_rows(self, table: Table) -> DenseRows:
         """Lay out the vectors of `table` that the index knows."""

@@ -48,6 +48,12 @@ class LinearModel:
         if not 0 < self.scale < np.inf:
             raise ValueError(f"the scale of the scores must be above 0, not {self.scale}")
 
+    @classmethod
+    def blank(cls) -> "LinearModel":
+        """Make a model that chooses parts, and scores them all 0."""
+        weights = np.zeros((0, 1), dtype=np.float32)
+        return cls(np.array([True]), FeatureIndex(pack([])), weights, np.zeros((0, 0)))
+
     def scores(self, table: Table) -> Array:
         """Score every row with every class."""
         blocks, weights = self.features.blocks(table, ROWS_PER_BLOCK), self._kernel_weights
@@ -78,6 +84,15 @@ class LinearModel:
         names, (features, labels) = self.features.names(), np.nonzero(self.weights)
         keys = zip(map(names.__getitem__, features.tolist()), self.classes[labels], strict=True)
         return dict(zip(keys, self.weights[features, labels].tolist(), strict=True))
+
+    def without(self, prefix: str) -> "LinearModel":
+        """Leave out the features whose names start with `prefix`."""
+        if prefix.encode() not in self.features.packed.tobytes():
+            return self
+        names = self.features.names()
+        rows = [row for row, name in enumerate(names) if not name.startswith(prefix)]
+        index = replace(self.features, packed=pack(names[row] for row in rows))
+        return replace(self, features=index, weights=self.weights[rows])
 
     def compact(self, max_features: int) -> "LinearModel":
         """Keep the strongest features, rounded to 256 levels, so that the file is small."""

@@ -6,9 +6,10 @@ about the same whatever the learner and its settings.
 
 import numpy as np
 
+from sklearn_quote._core.samples import owners
 from sklearn_quote._core.table import Table
 from sklearn_quote.linear._model import LinearModel
-from sklearn_quote.solvers import Solver
+from sklearn_quote.solvers import Enumeration, Solver
 from sklearn_quote.solvers._kernels.paths import best_paths
 
 MAX_SAMPLES = 2000
@@ -22,6 +23,17 @@ def choice_gap(model: LinearModel, table: Table, n_chosen: int) -> float:
     ranked = np.sort(model.scores(table)[:, 0])[::-1]
     gap = ranked[n_chosen // 2] - ranked[min(2 * n_chosen, len(ranked) - 1)]
     return float(gap or np.abs(ranked).max() or 1.0)
+
+
+def median_lead(model: LinearModel, table: Table, solver: Solver) -> float:
+    """The median lead of a sample's best part, or else of a part's being chosen or left out."""
+    scores = model.scores(table)[:, 0]
+    leads = 2 * np.abs(scores)
+    if isinstance(solver, Enumeration):
+        ranked = scores[np.lexsort((-scores, owners(table.offsets)))]
+        best = table.offsets[:-1][np.diff(table.offsets) > 1]
+        leads = ranked[best] - ranked[best + 1]
+    return float(np.median(leads[leads > 0])) if leads.any() else 1.0
 
 
 def path_gap(model: LinearModel, table: Table, solver: Solver) -> float:

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
-from sklearn_quote.metrics._matching import match_article
+from sklearn_quote.metrics._matching import match_article, name_key
 
 
-def calibration_error(X: Any, y_true: Any, y_pred: Any, n_bins: int = 10) -> float:
-    """Compute the expected calibration error of `confidence` against ``whole`` matches.
+def calibration_error(
+    X: Any, y_true: Any, y_pred: Any, n_bins: int = 10, *, of: str = "confidence"
+) -> float:
+    """Compute the expected calibration error of `confidence`, or of `speaker_confidence`.
 
     Predictions are binned by confidence. The error is the gap between a bin's mean confidence and
     its share of right quotations, averaged over the bins by their size.
@@ -24,6 +26,9 @@ def calibration_error(X: Any, y_true: Any, y_pred: Any, n_bins: int = 10) -> flo
         The gold and the predicted quotations of each article. Each prediction needs a confidence.
     n_bins : int, default=10
         The number of bins of equal width, each of which includes its lower edge.
+    of : {"confidence", "speaker_confidence"}, default="confidence"
+        The first is set against ``whole`` matches. The second is set against the gold speakers of
+        the predictions that have a speaker and the right content.
 
     Returns
     -------
@@ -40,18 +45,32 @@ def calibration_error(X: Any, y_true: Any, y_pred: Any, n_bins: int = 10) -> flo
     if not isinstance(n_bins, Integral) or n_bins < 1:
         raise ValueError(f"n_bins must be a whole number from 1 up, not {n_bins!r}")
     confidences, is_right = [], []
-    for guess, truth in matches(X, y_true, y_pred, with_source=True):
-        if guess.confidence is None or not 0 <= guess.confidence <= 1:
+    for confidence, verdict in confidence_verdicts(X, y_true, y_pred, of):
+        if confidence is None or not 0 <= confidence <= 1:
             raise ValueError(
-                f"each predicted quotation needs a confidence from 0 to 1, not {guess.confidence!r}"
+                f"each predicted quotation needs a {of} from 0 to 1, not {confidence!r}"
             )
-        confidences.append(guess.confidence)
-        is_right.append(truth is not None)
+        confidences.append(confidence)
+        is_right.append(verdict)
     if not confidences:
         return 0.0
     bins = np.digitize(confidences, np.arange(1, n_bins) / n_bins)
     gaps = np.bincount(bins, weights=np.subtract(confidences, is_right))
     return float(np.abs(gaps).sum() / len(confidences))
+
+
+def confidence_verdicts(X: Any, y_true: Any, y_pred: Any, of: str) -> list[tuple[Any, bool]]:
+    """List the confidences that `calibration_error` counts, each with whether it came true."""
+    if of == "confidence":
+        pairs = matches(X, y_true, y_pred, with_source=True)
+        return [(guess.confidence, truth is not None) for guess, truth in pairs]
+    if of == "speaker_confidence":
+        return [
+            (guess.speaker_confidence, name_key(guess.speaker) == name_key(truth.speaker))
+            for guess, truth in matches(X, y_true, y_pred, with_source=False)
+            if truth is not None and guess.speaker
+        ]
+    raise ValueError(f'of must be "confidence" or "speaker_confidence", not {of!r}')
 
 
 def speaker_accuracy(X: Any, y_true: Any, y_pred: Any) -> float:
@@ -75,7 +94,7 @@ def speaker_accuracy(X: Any, y_true: Any, y_pred: Any) -> float:
 def speaker_verdicts(X: Any, y_true: Any, y_pred: Any) -> list[bool]:
     """Tell for each quotation that `speaker_accuracy` counts whether its speaker is right."""
     return [
-        (guess.speaker or "").casefold().split() == str(truth.speaker).casefold().split()
+        name_key(guess.speaker) == name_key(truth.speaker)
         for guess, truth in matches(X, y_true, y_pred, with_source=False)
         if truth is not None and truth.speaker
     ]

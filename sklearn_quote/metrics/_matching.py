@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sklearn_quote._core.quotation import ROLES, Quotation
 
-MEASURES = ("whole", "content", "direct", *(f"{role}_words" for role in ROLES))
+MEASURES = ("whole", "content", "direct", *(f"{role}_words" for role in ROLES), "named")
 
 # Simpler than the extractors' handling of quotation marks, so that scores stay comparable when
 # that changes: a passage runs to its closing mark or to the end of the line.
@@ -72,7 +72,13 @@ def count_article(text: str, gold: list[Quotation], predicted: list[Quotation]) 
         _count_quotations(truths, guesses, with_source=False),
         _count_quotations(direct_truths, direct_guesses, with_source=True),
         *(_count_words(truths, guesses, role) for role in ROLES),
+        _count_named(truths, guesses),
     ]
+
+
+def name_key(speaker: Any) -> tuple[str, ...]:
+    """Reduce a name to what counts when names are compared: not letter case, and not spacing."""
+    return tuple(str(speaker or "").casefold().split())
 
 
 def match_article(
@@ -108,6 +114,14 @@ def _count_quotations(
 ) -> Counts:
     pairs = _match(truths, guesses, with_source=with_source)
     return Counts(sum(truth is not None for _, truth in pairs), len(truths), len(guesses))
+
+
+def _count_named(truths: list[_QuotationWords], guesses: list[_QuotationWords]) -> Counts:
+    gold, predicted = (
+        Counter((each.content, name_key(each.quotation.speaker)) for each in side)
+        for side in (truths, guesses)
+    )
+    return Counts((gold & predicted).total(), len(truths), len(guesses))
 
 
 def _count_words(

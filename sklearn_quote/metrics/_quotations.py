@@ -40,6 +40,9 @@ def quotation_scores(
         guillemets, which are paired line by line.
     ``content_words``, ``cue_words``, ``source_words``
         Word by word, for one role.
+    ``named``
+        The content has exactly the gold words, and the speaker is the gold name but for letter
+        case, or neither has one.
 
     Parameters
     ----------

@@ -22,6 +22,7 @@ class Attribution(NamedTuple):
     source: Spans = ()
     speaker: str | None = None
     confidence: float | None = None
+    speaker_confidence: float | None = None
 
 
 def merged(spans: Iterable[tuple[int, int]]) -> Spans:
@@ -120,6 +121,7 @@ def to_quotation(words: Words, attribution: Attribution) -> Quotation:
         medium="thought" if is_thought else "speech",
         speaker=attribution.speaker,
         confidence=attribution.confidence,
+        speaker_confidence=attribution.speaker_confidence,
     )
 
 

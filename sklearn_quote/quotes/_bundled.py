@@ -8,11 +8,15 @@ from typing import Any
 from sklearn_quote.text import known_languages, load_language
 
 FOLDER = Path(__file__).parent / "models"
+NAMES = ("en", "pt", "en-attributions")
 _LANGUAGE_CODE = re.compile("[a-zA-Z]{2,3}([-_][a-zA-Z]{2})?")
 
 
 def load_extractor(model: str | PathLike[str] = "en") -> Any:
-    """Return a fitted extractor: the bundled one for "en" or "pt", or that of a model file.
+    """Return a fitted extractor: a bundled one by its name, or that of a model file.
+
+    "en" and "pt" find what a reader would call a quotation. "en-attributions" also finds wishes,
+    plans, feelings, and speech verbs with a plain object.
 
     Examples
     --------
@@ -25,15 +29,17 @@ def load_extractor(model: str | PathLike[str] = "en") -> Any:
     from sklearn_quote.quotes._extractor import QuoteExtractor
     from sklearn_quote.storage._model_file import load_model
 
-    if isinstance(model, str) and _LANGUAGE_CODE.fullmatch(model):
-        code, is_file = load_language(model).code, Path(model).is_file()
-        if code in known_languages() and (model == code or not is_file):
+    if model in NAMES:
+        return load_model(FOLDER / f"{model}.model")
+    if isinstance(model, str) and _LANGUAGE_CODE.fullmatch(model) and not Path(model).is_file():
+        code = load_language(model).code
+        if code in known_languages():
             return load_model(FOLDER / f"{code}.model")
-        if not is_file:
-            raise ValueError(
-                f"{model!r} is neither a model file nor a language with a bundled model "
-                f"({', '.join(known_languages())}): train one with `sklearn-quote train`"
-            )
+    if isinstance(model, str) and re.fullmatch(r"[\w-]+", model) and not Path(model).exists():
+        raise ValueError(
+            f"{model!r} is neither a model file nor a bundled model ({', '.join(NAMES)}): "
+            "train one with `sklearn-quote train`"
+        )
     extractor = load_model(model)
     if not isinstance(extractor, QuoteExtractor):
         raise ValueError(f"{model} holds a {type(extractor).__name__}, not a quotation extractor")

@@ -15,7 +15,7 @@ from sklearn_quote.quotes._words import Words
 from sklearn_quote.text import Language, load_language
 
 # Large enough to amortise NumPy's overhead, and small enough to fit in the processor's cache.
-CHARACTERS_PER_BATCH = 200_000
+CHARACTERS_PER_BATCH = 500_000
 
 
 class QuoteExtractor(RaggedEstimator):

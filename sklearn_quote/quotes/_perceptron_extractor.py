@@ -25,10 +25,12 @@ from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages import _calling
 from sklearn_quote.quotes.stages._candidate_quotations import to_candidate_quotations
 from sklearn_quote.quotes.stages._corpus import Corpus
-from sklearn_quote.quotes.stages._proposer import CandidateProposer
+from sklearn_quote.quotes.stages._proposer import Proposer
 from sklearn_quote.quotes.stages._selector import CandidateSelector, default_features
 from sklearn_quote.quotes.stages._speaker_resolver import SpeakerResolver
 from sklearn_quote.quotes.stages._stage import Stage
+from sklearn_quote.quotes.stages.pointers._proposer import CandidateProposer
+from sklearn_quote.quotes.stages.tagging._proposer import TaggingProposer
 
 PREDICTING_STAGES = ("proposer", "selector", "speaker_resolver")
 
@@ -60,8 +62,9 @@ class PerceptronQuoteExtractor(QuoteExtractor):
     speaker_resolver : estimator, default=None
         None means ``SpeakerResolver()``.
     perceptron : StructuredPerceptron or ChainCRF, default=None
-        The `learner` of each stage that has none of its own. A `ChainCRF` serves only the
-        proposer. With ``warm_start=True``, a second `fit` adapts the stages that it serves.
+        The `learner` of each stage that has none of its own. A `ChainCRF` serves only a
+        `TaggingProposer`, which is then the default. With ``warm_start=True``, a second `fit`
+        adapts the stages that it serves.
     features : transformer or "passthrough", default=None
         The selector's `features`, unless it has its own, as in ``features__max_size``.
     min_confidence : float, default=0.0
@@ -124,33 +127,34 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, auxiliary: Any = None) -> Self:
         """Learn from articles and their quotations, of which only the outermost count.
 
-        Only the ratios of the articles' weights matter, and 0 leaves an article out.
+        Only the ratios of the articles' weights matter, and 0 leaves an article out. `auxiliary`
+        flags the articles that are labelled by other guidelines: the model learns from them what
+        both agree on, and follows the guidelines of the rest.
         """
-        stages = self._new_stages()
-        warm = [
-            name for name, stage in stages.items() if isinstance(stage, Stage) and stage._is_warm()
-        ]
-        if warm and hasattr(self, "stages_"):
-            return self._adapt(X, y, sample_weight, stages, warm)
-        language = self._load_language()
+        if hasattr(self, "stages_"):
+            stages = self._new_stages(self.stages_)
+            warm = [n for n, each in stages.items() if isinstance(each, Stage) and each._is_warm()]
+            if warm:
+                return self._adapt((X, y, sample_weight, auxiliary), stages, warm)
+        stages, language = self._new_stages({}), self._load_language()
         preprocessor = Preprocessor(
             language, bundled_tagger(language.code), self._new_word_features()
         )
-        return self._learn(
-            Corpus.of(preprocessor, X, y, sample_weight, fit_features=True), stages, {}
-        )
+        corpus = Corpus.of(preprocessor, X, y, sample_weight, auxiliary, fit_features=True)
+        return self._learn(corpus, stages, {})
 
-    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None, auxiliary: Any = None) -> Self:
         """Adapt a fitted or loaded model to more articles, confidences and speakers included.
 
         The model keeps its fitted `word_features`, unless that parameter has been changed.
         """
         if not hasattr(self, "stages_"):
-            return self.fit(X, y, sample_weight)
-        return self._adapt(X, y, sample_weight, self._new_stages(), list(PREDICTING_STAGES))
+            return self.fit(X, y, sample_weight, auxiliary)
+        stages = self._new_stages(self.stages_)
+        return self._adapt((X, y, sample_weight, auxiliary), stages, list(PREDICTING_STAGES))
 
     def candidates(self, X: Any) -> Array:
         """Return, for each article, every candidate `Quotation` that the selector chooses from."""
@@ -161,9 +165,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
             found += to_candidate_quotations(words, candidates)
         return ragged(found)
 
-    def _adapt(
-        self, X: Any, y: Any, sample_weight: Any, stages: dict[str, Any], names: list[str]
-    ) -> Self:
+    def _adapt(self, data: tuple[Any, ...], stages: dict[str, Any], names: list[str]) -> Self:
         """Go on from the fitted stages that `names` lists, and fit the others anew."""
         known, wanted = self.preprocessor_.language, self._load_language()
         if wanted.code != known.code:
@@ -174,7 +176,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         is_changed = not same_settings(word_features, preprocessor.word_features)
         if is_changed:
             preprocessor = replace(preprocessor, word_features=word_features)
-        corpus = Corpus.of(preprocessor, X, y, sample_weight, fit_features=is_changed)
+        corpus = Corpus.of(preprocessor, *data, fit_features=is_changed)
         # A stage that was replaced by one of another class starts from nothing.
         earlier = {n: self.stages_[n] for n in names if type(self.stages_[n]) is type(stages[n])}
         for name, stage in earlier.items():
@@ -208,14 +210,18 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         transformer = check_transformer(self._resolved("word_features"), "word_features")
         return WordListFeatures() if transformer is None else clone(transformer, safe=False)
 
-    def _new_stages(self) -> dict[str, Any]:
+    def _new_stages(self, fitted: dict[str, Any]) -> dict[str, Any]:
         """Copy the stages, and hand the shared settings to those that have none of their own."""
         seed = check_random_state(self.random_state).randint(2**31 - 1)
-        stages = {name: seeded(self._checked_stage(name), seed) for name in PREDICTING_STAGES}
+        stages = {name: self._checked_stage(name) for name in PREDICTING_STAGES}
+        was_tagging = isinstance(fitted.get("proposer"), TaggingProposer)
+        if self.proposer is None and (was_tagging or isinstance(self.perceptron, ChainCRF)):
+            stages["proposer"] = TaggingProposer()
+        stages = {name: seeded(stage, seed) for name, stage in stages.items()}
         if self.verbose and "verbose" in stages["proposer"].get_params(deep=False):
             stages["proposer"].set_params(verbose=self.verbose)
         learner = self._shared_learner()
-        served = CandidateProposer if isinstance(learner, ChainCRF) else Stage
+        served = TaggingProposer if isinstance(learner, ChainCRF) else Stage
         self._share("perceptron", learner, stages, served, "learner")
         self._share("features", self.features, stages, CandidateSelector, "features")
         return stages
@@ -226,7 +232,9 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         if isinstance(stage, type) or not all(hasattr(stage, method) for method in methods):
             raise ValueError(f"{name} must be an estimator with fit and predict, not {stage!r:.60}")
         expected: Any = self._defaults[name]
-        if isinstance(stage, Stage) and not isinstance(stage, expected):
+        if isinstance(stage, Stage) and not isinstance(
+            stage, Proposer if name == "proposer" else expected
+        ):
             raise ValueError(
                 f"{name} cannot be a {type(stage).__name__}; try a {expected.__name__}"
             )
@@ -273,5 +281,4 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         proposer, selector, resolver = map(self.stages_.__getitem__, PREDICTING_STAGES)
         candidates = _calling.propose(proposer, self.preprocessor_, words)
         chosen = _calling.select(selector, self.preprocessor_, words, candidates)
-        speakers = _calling.resolve(resolver, self.preprocessor_, words, chosen)
-        return [each._replace(speaker=name) for each, name in zip(chosen, speakers, strict=True)]
+        return _calling.resolve(resolver, self.preprocessor_, words, chosen)

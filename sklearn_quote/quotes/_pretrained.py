@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._bundled import FOLDER, load_extractor
 from sklearn_quote.quotes._part_of_speech import PartOfSpeechTagger
+from sklearn_quote.quotes.speakers._model import SpeakerModel
 from sklearn_quote.text import known_languages
 
 
@@ -13,15 +13,15 @@ def bundled_tagger(code: str) -> PartOfSpeechTagger | None:
     return _bundled_parts(code)[0]
 
 
-def bundled_speaker_model(code: str) -> LinearModel | None:
-    """Return the weights by which the bundled model chooses speakers, if there is one."""
+def bundled_speaker_model(code: str) -> SpeakerModel:
+    """Return what the bundled model knows of speakers, or else a model that has only rules."""
     return _bundled_parts(code)[1]
 
 
 @cache
-def _bundled_parts(code: str) -> tuple[PartOfSpeechTagger | None, LinearModel | None]:
+def _bundled_parts(code: str) -> tuple[PartOfSpeechTagger | None, SpeakerModel]:
     # A new language has its word lists before its first model is built.
     if code not in known_languages() or not (FOLDER / f"{code}.model").exists():
-        return None, None
+        return None, SpeakerModel()
     extractor = load_extractor(code)
     return extractor.preprocessor_.tagger, extractor.stages_["speaker_resolver"].model_

@@ -106,6 +106,15 @@ class Words:
         return self.tag.test(lambda tag: tag.startswith(prefixes))
 
     @cached_property
+    def is_lower(self) -> Array:
+        return self.word.test(str.islower)
+
+    @cached_property
+    def is_long_lower(self) -> Array:
+        """Flag the words in lower case that title case would have capitalised."""
+        return self.is_lower & self.word.test(lambda word: len(word) > 3)
+
+    @cached_property
     def lemma(self) -> Column:
         """A speech verb's lemma, and the first letters of any other word."""
         verbs = self.language.speech_verbs

@@ -24,6 +24,8 @@ _FIELD_OF_COLUMN = {
     "confidence": "confidence",
 } | {f"{role}_offsets": role for role in ROLES}
 COLUMNS = ("id", *_FIELD_OF_COLUMN)
+# These follow the input's own columns, which keep the places that they had before.
+LATER_COLUMNS = ("speaker_confidence", "extracted_by")
 
 _CELL_LIMIT = 32_767
 _CUT_MARK = "…[cut]"
@@ -47,7 +49,7 @@ def to_dataframe(y: Any, ids: Any = None) -> "pd.DataFrame":
     Returns
     -------
     pandas.DataFrame
-        The columns of the command line's CSV, with nothing escaped or cut.
+        The columns of the command line's CSV, with nothing escaped or cut, and no ``extracted_by``.
 
     Examples
     --------
@@ -68,8 +70,9 @@ def to_dataframe(y: Any, ids: Any = None) -> "pd.DataFrame":
             if not isinstance(quotation, Quotation):
                 found = type(quotation).__name__
                 raise ValueError(f"sample {number}: expected a Quotation, not {found}")
-            rows.append(_row(article_id, quotation))
-    return pd.DataFrame(rows, columns=list(COLUMNS)).astype({"confidence": float})
+            rows.append([*_row(article_id, quotation), quotation.speaker_confidence])
+    table = pd.DataFrame(rows, columns=[*COLUMNS, "speaker_confidence"])
+    return table.astype({"confidence": float, "speaker_confidence": float})
 
 
 def csv_header(extra_columns: Sequence[str]) -> str:
@@ -77,11 +80,11 @@ def csv_header(extra_columns: Sequence[str]) -> str:
     names = list(COLUMNS)
     given = [str(column) for column in extra_columns]
     for name in given:
-        if name.casefold() in map(str.casefold, names):
-            while name.casefold() in map(str.casefold, names + given):
+        if name.casefold() in map(str.casefold, [*names, *LATER_COLUMNS]):
+            while name.casefold() in map(str.casefold, [*names, *given, *LATER_COLUMNS]):
                 name = f"article_{name}"
         names.append(name)
-    return "\ufeff" + _lines([names])
+    return "\ufeff" + _lines([[*names, *LATER_COLUMNS]])
 
 
 def csv_rows(
@@ -89,7 +92,11 @@ def csv_rows(
 ) -> str:
     """Write a record for each quotation. They end in CRLF, which must not be translated."""
     extra = [article.extra.get(column) for column in extra_columns]
-    return _lines(_row(article.id, quotation) + extra for quotation in quotations)
+    model = article.extra.get("extracted_by")
+    return _lines(
+        [*_row(article.id, quotation), *extra, quotation.speaker_confidence, model]
+        for quotation in quotations
+    )
 
 
 def _row(article_id: Any, quotation: Quotation) -> list[Any]:

@@ -27,7 +27,7 @@ TYPE_NAMES = {
     "PerceptronQuoteExtractor": "perceptron_extractor",
     "Pipeline": "pipeline",
     "Progress": "perceptron_state",
-    "Proposer": "proposer_models",
+    "Proposer": "tagging_models",
     "Resolver": "speaker_resolver",
     "Rule": "rule",
     "RuleQuoteExtractor": "rule_extractor",
@@ -97,15 +97,16 @@ def _stages(parameters: Node, fitted: Node) -> Node:
         proposer["parameters"][name]["parameters"]["scale"] = scale
     if speakers:
         speakers["parameters"]["scale"] = SPEAKER_SCALE
+    speaker_model = {"type": "speaker_model", "parameters": {"chooser": speakers}}
     # These were constants, which must stay if the defaults change.
     limits = {"cue_threshold": -1.2, "n_contents": 7, "max_gap": 3.5}
     selector = {"features": parameters["features"], "bonus": 0.5}
     chooser = _selector_state(fitted["chooser_"]) | {"features_setting_": parameters["features"]}
     stages = {
         "word_features": {"same_as": 0},
-        "proposer": stage("proposer", limits, {"models_": proposer}),
+        "proposer": stage("tagging_proposer", limits, {"models_": proposer}),
         "selector": stage("selector", selector, chooser),
-        "speaker_resolver": stage("speaker_resolver", {}, {"model_": speakers}),
+        "speaker_resolver": stage("speaker_resolver", {}, {"model_": speaker_model}),
     }
     return {
         "preprocessor_": {"type": "preprocessor", "parameters": parts, "id": 1},

@@ -35,9 +35,14 @@ STORED_TYPES = {
     "perceptron_extractor": "sklearn_quote:PerceptronQuoteExtractor",
     "rule_extractor": "sklearn_quote:RuleQuoteExtractor",
     "preprocessor": "sklearn_quote.quotes._preprocessor:Preprocessor",
-    "proposer": "sklearn_quote:CandidateProposer",
-    "proposer_models": "sklearn_quote.quotes.stages._proposer_models:ProposerModels",
+    "pointer_proposer": "sklearn_quote:CandidateProposer",
+    "pointer_models": "sklearn_quote.quotes.stages.pointers._models:PointerModels",
+    "tagging_proposer": "sklearn_quote:TaggingProposer",
+    "tagging_models": "sklearn_quote.quotes.stages.tagging._models:TaggingModels",
     "selector": "sklearn_quote:CandidateSelector",
+    "gazetteer": "sklearn_quote.quotes.speakers._lexicon:Gazetteer",
+    "name_model": "sklearn_quote.quotes.speakers._context:NameModel",
+    "speaker_model": "sklearn_quote.quotes.speakers._model:SpeakerModel",
     "speaker_resolver": "sklearn_quote:SpeakerResolver",
 }
 

@@ -56,6 +56,9 @@ class Language:
     other_pronouns: dict[str, str] = field(default_factory=dict)
     drops_subjects: bool = True
     thought_verbs: tuple[str, ...] = ()
+    credit_words: tuple[str, ...] = ()
+    generic_bodies: tuple[str, ...] = ()
+    outlet_words: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # JSON and TOML give lists.

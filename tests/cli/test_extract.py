@@ -4,6 +4,7 @@ import subprocess
 import sys
 import warnings
 from dataclasses import fields
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -153,3 +154,26 @@ def test_a_closed_pipe_ends_quietly(tmp_path, output_format):
         assert b"many-1" in process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_results_name_their_model_after_the_inputs_own_columns(run):
+    rows = ["text,extracted_by", "Ann Lee said it was late.,Kim", "Rui Sá disse que é tarde.,Kim"]
+    Path("in.csv").write_text("\n".join(rows), encoding="utf-8")
+    package = f"sklearn-quote {version('sklearn-quote')}"
+    records = list(map(json.loads, run("extract in.csv --format jsonl").out.splitlines()))
+    assert [record["extracted_by"] for record in records] == [f"en, {package}", f"pt, {package}"]
+    assert records[0]["article_extracted_by"] == "Kim"
+
+    header, row, *_ = csv.reader(
+        run("extract in.csv --model en-attributions --format csv").out.splitlines()
+    )
+    assert header[-3:] == ["article_extracted_by", "speaker_confidence", "extracted_by"]
+    assert (row[-3], row[-1]) == ("Kim", f"en-attributions, {package}")
+    assert 0.5 < float(row[-2]) <= 1
+
+
+def test_a_folder_does_not_hide_the_bundled_model_of_its_name(run):
+    Path("en").mkdir()
+    Path("en/a.txt").write_text(ENGLISH, encoding="utf-8")
+    record = json.loads(run("extract en --model en --format jsonl").out)
+    assert record["quotations"][0]["source_text"] == "the mayor"

@@ -23,7 +23,7 @@ def test_reading_stays_only_a_few_batches_ahead():
 
     def submit(texts):
         submitted.append(Future())
-        submitted[-1].set_result([[] for _ in texts])
+        submitted[-1].set_result([([], "en") for _ in texts])
         return submitted[-1]
 
     next(run_in_order(submit, lambda: 2, (Article(number, "") for number in range(999))))
@@ -33,7 +33,7 @@ def test_reading_stays_only_a_few_batches_ahead():
 @pytest.mark.skipif(sys.platform != "linux", reason="only forked workers inherit the patch")
 def test_a_dead_worker_is_a_clear_error(run, monkeypatch):
     def die(self, texts):
-        return os._exit(9) if "32" in texts else [[] for _ in texts]
+        return os._exit(9) if "32" in texts else [([], "en") for _ in texts]
 
     monkeypatch.setattr(Extraction, "predict", die)
     result = run("extract in.jsonl --output out.csv --jobs 2")

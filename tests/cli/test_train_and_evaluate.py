@@ -114,7 +114,7 @@ def test_a_brat_folder_is_scored_with_the_bundled_model(run):
         ("train corpus.jsonl --output corpus.jsonl", "also an input"),
         ("train corpus.jsonl bare.jsonl --output m", "bare.jsonl: no article has labelled"),
         ("train corpus.jsonl --output m --from gone.model", "gone.model: No such file"),
-        ("train corpus.jsonl --output m --from fr", "neither a model file nor a language"),
+        ("train corpus.jsonl --output m --from fr", "neither a model file nor a bundled model"),
         ("train corpus.jsonl --output m --from en --language pt", "a model for en, not for pt"),
         ("train corpus.jsonl --output .", "this is a folder"),
         ("train corpus.jsonl --output m --speech-verbs verbs", "verbs, line 1: expected one"),
@@ -135,3 +135,25 @@ def test_train_explains_corpora_that_were_given_by_mistake(run):
     assert "12 of 24 articles repeat" in run("train corpus.jsonl corpus.jsonl --output m").err
     assert "a table is not a corpus" in run("train results.CSV --output m").err
     assert "list its JSON Lines files" in run("train . --output ../other").err
+
+
+def test_evaluate_scores_names_only_where_the_corpus_has_them(run):
+    save_corpus("said")
+    assert "named" not in run("evaluate corpus.jsonl").out
+    records = list(map(json.loads, Path("corpus.jsonl").read_text().splitlines()))
+    for number, record in enumerate(records):
+        [(start, end)] = record["quotations"][0]["source"]
+        record["quotations"][0]["speaker"] = record["text"][start:end] if number % 2 else "Zé"
+    Path("named.jsonl").write_text("\n".join(map(json.dumps, records)))
+    output = run("evaluate named.jsonl").out
+    assert figures(output, "named") == [50, 50, 50, 12]
+    assert "Calibration error of speakers" in output
+
+
+def test_train_takes_auxiliary_corpora(run):
+    save_corpus("added")
+    Path("corpus.jsonl").rename("other.jsonl")
+    save_corpus("said")
+    assert "articles: 24" in run("train corpus.jsonl --auxiliary other.jsonl --output m").err
+    result = run("train corpus.jsonl --auxiliary other.jsonl --output m --learner etl")
+    assert result.status == 2

@@ -59,3 +59,17 @@ def test_speakers_count_where_the_content_is_right_and_the_gold_names_one():
     predicted = [[Quotation(content, speaker=name)] for _, content, name in cases]
     assert speaker_accuracy([TEXT] * 5, gold, predicted) == 1 / 3
     assert speaker_accuracy([TEXT] * 2, gold[3:], predicted[3:]) == 0
+
+
+def test_a_speakers_confidence_counts_where_the_content_is_right():
+    gold = [[Quotation(CONTENT, speaker="Ana")]] * 4
+    predicted = [
+        [Quotation(CONTENT, speaker="ANA", speaker_confidence=0.9)],
+        [Quotation(CONTENT, speaker="Rui", speaker_confidence=0.9)],
+        [Quotation(CONTENT)],
+        [Quotation(SOURCE, speaker="Rui", speaker_confidence=0.9)],
+    ]
+    found = calibration_error([TEXT] * 4, gold, predicted, of="speaker_confidence")
+    assert found == pytest.approx(0.4)
+    with pytest.raises(ValueError, match="of must be"):
+        calibration_error([TEXT] * 4, gold, predicted, of="speaker")

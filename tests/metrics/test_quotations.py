@@ -100,15 +100,27 @@ def random_article(rng):
 
 
 def test_agreement_with_the_reference_scorer(shared):
-    reference = runpy.run_path(str(shared / "tools" / "score.py"))["score"]
+    reference = runpy.run_path(str(shared / "tools" / "score.py"))
     rng = random.Random(0)
     for _ in range(300):
         X, gold, predicted = zip(*(random_article(rng) for _ in range(4)), strict=True)
-        documents = (
-            {n: {"text": X[n], "quotations": list(map(asdict, y[n]))} for n in range(len(X))}
+        gold, predicted = (
+            [
+                [replace(q, speaker=rng.choice([None, "Ana Sá", "ANA  SÁ", "Sá"])) for q in own]
+                for own in y
+            ]
             for y in (gold, predicted)
         )
-        expected = reference(*documents)
+        documents = [
+            {n: {"text": X[n], "quotations": list(map(asdict, y[n]))} for n in range(len(X))}
+            for y in (gold, predicted)
+        ]
+        expected = reference["score"](*documents)
+        # The reference passes over quotations with no word in all its measures but this one.
+        for document in (each for side in documents for each in side.values()):
+            words = reference["word_lookup"](document["text"])
+            document["quotations"] = [q for q in document["quotations"] if words(q["content"])]
+        expected["named"] = reference["score_named"](*documents)
         scores = quotation_scores(X, gold, predicted)
         assert list(scores) == list(expected)
         for measure, (*shares, support) in scores.items():

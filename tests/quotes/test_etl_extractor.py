@@ -35,7 +35,7 @@ def fitted():
     [
         ("cues", "{} yodelled the road is open.", "yodelled"),
         ("boundaries", "{} said the road is open, and then left.", "said"),
-        ("authors", "{} smiled, and said the road is open.", "said"),
+        ("authors", "We met {}, who said the road is open.", "said"),
     ],
 )
 def test_each_stage_corrects_the_rules(stage, pattern, cue):

@@ -3,7 +3,7 @@ import pytest
 from sklearn_quote import load_extractor
 from sklearn_quote._core.quotation import MAX_CHARACTERS
 from sklearn_quote.linear import _model
-from sklearn_quote.quotes.stages import _proposer_models
+from sklearn_quote.quotes.stages.pointers import _proposer
 from tests.articles import articles
 
 
@@ -15,7 +15,7 @@ def test_an_article_past_the_limit_is_refused():
 def test_working_a_part_at_a_time_changes_nothing(monkeypatch):
     extractor, (X, _) = load_extractor("en"), articles([4, 3])
     whole = extractor.predict(X).tolist()
-    monkeypatch.setattr(_proposer_models, "WINDOW_ROWS_AT_ONCE", 20)
+    monkeypatch.setattr(_proposer, "CUES_AT_ONCE", 2)
     monkeypatch.setattr(_model, "ROWS_PER_BLOCK", 7)
     assert all(whole)
     assert extractor.predict(X).tolist() == whole

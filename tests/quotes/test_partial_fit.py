@@ -45,7 +45,7 @@ def test_one_corrected_article_is_learned():
 
 
 def test_articles_with_no_quotations_teach_what_is_not_one():
-    texts = [f"{name} hopes {claim}." for name in NAMES for claim in CLAIMS]
+    texts = [f"{name} believes {claim}." for name in NAMES for claim in CLAIMS]
     extractor = sq.load_extractor("en")
     assert all(extractor.predict(texts))
     assert not any(extractor.partial_fit(texts, [[]] * len(texts)).predict(texts))
@@ -92,11 +92,13 @@ def test_a_failure_leaves_the_model_as_it_was(parameters, message):
     assert extractor.candidates(X).tolist() == sq.load_extractor("en").candidates(X).tolist()
 
 
-def test_fifty_articles_of_todays_news_improve_the_portuguese_model(shared):
-    folder, extractor = shared / "corpora" / "news-quotes", sq.load_extractor("pt")
+def test_fifty_articles_of_todays_news_improve_a_model_of_older_news(shared):
+    folder = shared / "corpora" / "news-quotes"
+    older = read_jsonl(shared / "corpora" / "bosque-quotes" / "train.jsonl")
+    extractor = PerceptronQuoteExtractor("pt").fit(*older)
     (X, y), dev = (read_jsonl(folder / f"pt-{part}.jsonl") for part in ("train", "dev"))
     before = extractor.score(*dev)
-    assert extractor.partial_fit(X[:50], y[:50]).score(*dev) > before + 0.03
+    assert extractor.partial_fit(X[:50], y[:50]).score(*dev) > before + 0.01
 
 
 @pytest.mark.parametrize("selector", [None, OwnSelector()])

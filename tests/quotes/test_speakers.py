@@ -1,16 +1,18 @@
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sklearn_quote import Quotation, StructuredPerceptron
+from sklearn_quote import Quotation, StructuredPerceptron, WordListFeatures
 from sklearn_quote.quotes._attributions import Attribution, gold_attributions
-from sklearn_quote.quotes._pretrained import bundled_tagger
+from sklearn_quote.quotes._preprocessor import Preprocessor
+from sklearn_quote.quotes._pretrained import bundled_speaker_model, bundled_tagger
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.speakers._examples import training_examples
-from sklearn_quote.quotes.speakers._resolution import resolve_speakers
-from sklearn_quote.quotes.stages._speaker_resolver import learn_speaker_model
+from sklearn_quote.quotes.speakers._model import SpeakerModel
+from sklearn_quote.quotes.stages._corpus import Corpus
+from sklearn_quote.quotes.stages._speaker_training import learn_speakers
 from sklearn_quote.solvers import Enumeration
 from sklearn_quote.storage._decoding import decode
 from sklearn_quote.storage._encoding import encode
@@ -35,6 +37,17 @@ def read(articles, language, speaker=None):
     texts = [re.sub(r"[][<>{}]", "", article) for article in articles]
     words = Words(texts, load_language(language), bundled_tagger(language))
     return words, gold_attributions(words, y)
+
+
+def resolve_speakers(model, words, attributions):
+    return [each.speaker for each in (model or SpeakerModel()).resolve(words, attributions)]
+
+
+def learn(words, gold):
+    ones = np.ones(len(words.texts))
+    preprocessor = Preprocessor(words.language, None, WordListFeatures())
+    corpus = Corpus(preprocessor, words, gold, weights=ones, is_auxiliary=ones < 0)
+    return learn_speakers(corpus, StructuredPerceptron(Enumeration()), SpeakerModel(), True)
 
 
 SAID = "\n\n[“It is late,”] {%s} <said>."
@@ -106,10 +119,7 @@ def test_a_batch_gives_what_its_articles_give_alone():
 def learned():
     """A resolver for a corpus in which the speaker is named after the quotation."""
     article = "Es kam Jan Vogt.\n\n[„Gut“], <hieß> es. So sieht es Eva Roth."
-    examples = training_examples(*read([article] * 30, "de", "Eva Roth"))
-    return learn_speaker_model(
-        StructuredPerceptron(Enumeration()), examples.table(), examples.answers
-    )
+    return learn(*read([article] * 30, "de", "Eva Roth"))
 
 
 def test_a_model_learns_what_the_rules_do_not_know_and_can_be_stored(learned):
@@ -120,10 +130,10 @@ def test_a_model_learns_what_the_rules_do_not_know_and_can_be_stored(learned):
 
 def test_a_corpus_with_no_speakers_leaves_the_rules():
     batch = read(["We met Tom Reyes." + SAID % "he"] * 30, "en")
-    assert training_examples(*batch) is None
+    assert learn(*batch) == SpeakerModel()
 
 
-TOKENS = "Tom|Reyes|Mr.|of|the|Bank|and|NWB|(|)|,|.|“|”|he|who|'s|said|\n\n|de|&|Jr.|Mayor"
+TOKENS = "Tom|Reyes|Mr.|of|the|Bank|and|NWB|(|)|,|.|“|”|he|who|'s|said|\n\n|de|&|Jr.|Mayor|-|By|:"
 
 
 @given(
@@ -140,6 +150,6 @@ def test_any_speaker_is_written_in_its_own_article(learned, texts, language, sou
         attributions.append(
             Attribution(((word, word + 1),), (), ((word + 1, end),) * int(end > word + 1))
         )
-    for model in (None, learned):
+    for model in (None, learned, bundled_speaker_model(language)):
         for word, name in enumerate(resolve_speakers(model, words, attributions)):
             assert name is None or name in " ".join(texts[words.articles.of[word]].split())

@@ -49,7 +49,8 @@ def test_the_stages_in_turn_give_the_extractors_answer(fitted, model):
     for offered, own, speakers, expected in zip(
         candidates, chosen, names, extractor.predict(NEW), strict=True
     ):
-        assert [replace(q, speaker=name) for q, name in zip(own, speakers, strict=True)] == expected
+        named = [replace(q, speaker=name) for q, name in zip(own, speakers, strict=True)]
+        assert named == [replace(q, speaker_confidence=None) for q in expected]
         assert spans(own) <= spans(offered)
     assert sum(map(len, candidates)) > sum(map(len, chosen)) > 0
     assert stages["proposer"].score(NEW, NEW_Y) == quotation_recall(NEW, NEW_Y, candidates) == 1
@@ -61,7 +62,7 @@ def test_a_stages_thresholds_change_what_it_gives():
         ["The mayor said the bridge is safe, though few believe it."],
     )
     count = len(extractor.candidates(text)[0])
-    extractor.stages_["proposer"].set_params(cue_threshold=1)
+    extractor.stages_["proposer"].set_params(min_probability=0.2)
     assert 0 < len(extractor.candidates(text)[0]) < count
     extractor.stages_["selector"].set_params(bonus=-100)
     assert extractor.predict(text)[0] == []
@@ -70,13 +71,13 @@ def test_a_stages_thresholds_change_what_it_gives():
 def test_a_search_reaches_each_stage_by_nested_names():
     grid = {
         "word_features__word_lists": [{"title": ["mayor"]}],
-        "proposer__n_contents": [3],
+        "proposer__min_probability": [0.01],
         "selector__bonus": [-100, 0.5],
         "speaker_resolver__learner__max_iter": [2],
     }
     search = GridSearchCV(PerceptronQuoteExtractor(), grid, cv=2, error_score="raise").fit(X, Y)
     assert search.cv_results_["mean_test_score"].tolist() == [0, 1]
-    assert search.best_estimator_.stages_["proposer"].n_contents == 3
+    assert search.best_estimator_.stages_["proposer"].min_probability == 0.01
 
 
 def test_shared_settings_serve_the_stages_that_have_none():
@@ -90,9 +91,13 @@ def test_shared_settings_serve_the_stages_that_have_none():
         extractor.set_params(selector__features="passthrough").fit(X, Y)
 
 
-@pytest.mark.parametrize("name", ["perceptron", "proposer__learner"])
-def test_a_crf_makes_the_taggers(fitted, name, tmp_path):
-    extractor = PerceptronQuoteExtractor().set_params(**{name: sq.ChainCRF(c2=0.1)}).fit(X, Y)
+@pytest.mark.parametrize(
+    "settings",
+    [{"perceptron": sq.ChainCRF(c2=0.1)}, {"proposer": sq.TaggingProposer(sq.ChainCRF(c2=0.1))}],
+)
+def test_a_crf_makes_the_taggers(settings, tmp_path):
+    extractor = PerceptronQuoteExtractor(**settings).fit(X, Y)
+    fitted = PerceptronQuoteExtractor(proposer=sq.TaggingProposer()).fit(X, Y)
     sq.save_model(extractor, tmp_path / "crf.model")
     assert sq.load_extractor(tmp_path / "crf.model").partial_fit(X, Y).score(NEW, NEW_Y) == 1
     # Log-odds are far smaller than a perceptron's scores.
@@ -101,7 +106,7 @@ def test_a_crf_makes_the_taggers(fitted, name, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"margin": 0}, {"margin": 5000}, {"update": "mira", "C": 1e-4}]
+    "settings", [{"margin": 0}, {"margin": 5000}, {"update": "mira", "C": 0.01}]
 )
 def test_the_number_of_candidates_hardly_depends_on_the_size_of_the_scores(fitted, settings):
     extractor = PerceptronQuoteExtractor(perceptron=sq.StructuredPerceptron(**settings)).fit(X, Y)
@@ -163,11 +168,8 @@ def test_a_selector_and_a_resolver_of_ones_own():
     assert extractor.stages_["selector"].n_candidates_ >= 60
     text = "“No,” Ana said.\n\nJudge Varga said the ferry will run again in May."
     [[found], nothing] = pickle.loads(pickle.dumps(extractor)).predict([text, ""])
-    assert (found.content_text, found.speaker, nothing) == (
-        "the ferry will run again in May",
-        "Judge",
-        [],
-    )
+    longest = max(len(each.content_text) for each in extractor.candidates([text])[0])
+    assert (len(found.content_text), found.speaker, nothing) == (longest, "Judge", [])
     with pytest.raises(ValueError, match="the selector's fit does not take it"):
         clone(extractor).fit(X, Y, sample_weight=np.arange(12) + 1)
 
@@ -188,7 +190,9 @@ def test_a_candidate_may_have_any_number_of_pieces():
         ({"selector__learner": sq.ChainCRF()}, "must be a StructuredPerceptron"),
         ({"speaker_resolver": Longest()}, "speaker_resolver must predict a name"),
         ({"selector": Flagged()}, "selector must predict a list of Quotation"),
-        ({"proposer__n_contents": 0}, "n_contents must"),
+        ({"proposer__min_probability": 0}, "min_probability must"),
+        ({"proposer": sq.TaggingProposer(n_contents=0)}, "n_contents must"),
+        ({"proposer__learner": sq.ChainCRF()}, "TaggingProposer takes a ChainCRF"),
         ({"proposer__cv": 0}, "cv must"),
         ({"selector__bonus": "high"}, "bonus must"),
     ],
@@ -202,7 +206,7 @@ def test_each_stage_shows_its_strongest_features():
     stages = list(sq.load_extractor("en").stages_.values())[1:]
     tops = [top_features(stage, n=2) for stage in stages]
     assert [next(iter(top)) for top in tops] == ["cue", "quotation", "speaker"]
-    assert len(tops[0]["content: B"]) == 2
+    assert len(tops[0]["right_end"]) == 2
 
 
 def test_a_quotation_scorer_can_ask_for_the_weights():

@@ -91,8 +91,9 @@ def test_a_feature_reaches_every_model():
         lambda X: [[{**t, "size": str(len(t["word"]))} for t in x] for x in X]
     )
     stages = PerceptronQuoteExtractor(word_features=flags).fit(X, Y).stages_
-    for model in (*vars(stages["proposer"].models_).values(), stages["selector"].model_):
-        assert any(".size=" in name for name in model.features.names())
+    for model in (*stages["proposer"].models_.models.values(), stages["selector"].model_):
+        assert any(".size=" in name for name in model.features.names()) or not len(model.features)
+    assert len(stages["proposer"].models_.models["right_end"].features)
 
 
 def test_a_feature_tells_the_resolver_whom_a_description_means():

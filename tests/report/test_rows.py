@@ -6,7 +6,7 @@ import pytest
 from sklearn_quote import Quotation
 from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.report import to_dataframe
-from sklearn_quote.report._rows import COLUMNS, csv_header, csv_rows
+from sklearn_quote.report._rows import COLUMNS, LATER_COLUMNS, csv_header, csv_rows
 
 QUOTATION = Quotation([[1, 5]], content_text='=a,"b"\nc', speaker="Zé", confidence=0.5)
 
@@ -20,10 +20,17 @@ def table(extra):
 def test_a_row_holds_the_quotation_and_the_articles_columns():
     extra = {"Speaker": "x", "article_Speaker": "y", "tags": ["é"], "gap": None}
     [row] = table(extra)
-    assert list(row) == [*COLUMNS, "article_article_Speaker", "article_Speaker", "tags", "gap"]
+    assert list(row) == [
+        *COLUMNS,
+        "article_article_Speaker",
+        "article_Speaker",
+        "tags",
+        "gap",
+        *LATER_COLUMNS,
+    ]
     assert list(row.values()) == [
         *["a", "Zé", "", "", '\'=a,"b"\nc', "", "", "0.5", "[[1, 5]]", "[]", "[]"],
-        *["x", "y", '["é"]', ""],
+        *["x", "y", '["é"]', "", "", ""],
     ]
 
 
@@ -50,7 +57,7 @@ def test_surrogates_and_controls_are_spelled_out():
 
 def test_a_dataframe_has_the_same_columns_unescaped():
     frame = to_dataframe([[], [QUOTATION]])
-    assert list(frame) == list(to_dataframe([])) == list(COLUMNS)
+    assert list(frame) == list(to_dataframe([])) == [*COLUMNS, "speaker_confidence"]
     assert frame.loc[0, ["id", "content"]].tolist() == [1, QUOTATION.content_text]
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import count
+from itertools import chain, count
 from typing import Self, TypeVar
 
 import numpy as np
@@ -79,8 +79,8 @@ class Column:
 
     def test(self, predicate: Callable[[str], object]) -> Array:
         """Flag the rows whose value passes, testing each distinct value once."""
-        passes = [bool(predicate(value)) for value in self.vocabulary.values]
-        return np.array([*passes, False])[self.codes]
+        passes = np.fromiter(chain(map(predicate, self.vocabulary.values), [False]), dtype=bool)
+        return passes[self.codes]
 
     def tolist(self) -> list[str]:
         return self.vocabulary.strings[self.codes].tolist()

@@ -111,9 +111,10 @@ class Table(Sequence[Any]):
         absent = {template: flags[rows] for template, flags in self.absent.items()}
         return Table(offsets, items, columns, self.templates, layout, vectors, absent)
 
-    def keys(self, template: Template, rows: slice = slice(None)) -> Array:
+    def keys(self, template: Template, rows: Array | slice = slice(None)) -> Array:
         """Compute the key of the feature that `template` makes in each of `rows`."""
-        keys = np.full(len(range(self.n_rows)[rows]), _key_of("|".join(template)), dtype=np.uint64)
+        n_keys = len(range(self.n_rows)[rows] if isinstance(rows, slice) else rows)
+        keys = np.full(n_keys, _key_of("|".join(template)), dtype=np.uint64)
         for place, name in enumerate(template):
             column = self.columns[name]
             if len(column.codes) != self.n_rows:

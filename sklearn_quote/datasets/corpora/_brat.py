@@ -15,7 +15,13 @@ from sklearn_quote.datasets._lines import bad_line, errors_at_line, read_lines
 # A quotation's other fields are stored as attributes, which brat shows as a menu of these
 # values, or else in a note, as JSON values of these types.
 ATTRIBUTES = {"kind": ("direct", "mixed", "indirect"), "medium": ("speech", "thought")}
-NOTE_FIELDS = {"speaker": (str,), "confidence": (int, float), "kind": (str,), "medium": (str,)}
+NOTE_FIELDS = {
+    "speaker": (str,),
+    "confidence": (int, float),
+    "kind": (str,),
+    "medium": (str,),
+    "speaker_confidence": (int, float),
+}
 LINE_BREAKS = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 _SPAN_ENTRY = re.compile(r"(T\d+)\s+\S+ (\d+ \d+(?:;\d+ \d+)*)(?:\t(.*))?")

@@ -1,8 +1,10 @@
-"""Rules that find the content and the source of a word that is known to be a cue."""
+"""The baseline of the ETL models that version 0.1 saved. It goes by punctuation alone."""
 
 from itertools import chain
 
+from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._attributions import Attribution, merged
+from sklearn_quote.quotes._cue_features import gold_anchors
 from sklearn_quote.quotes._rules import MAX_SOURCE_WORDS, Rules
 from sklearn_quote.quotes._words import Words
 
@@ -17,6 +19,17 @@ class CueRules(Rules):
         self.phrase_words = set(chain.from_iterable(self.phrases))
         self.is_finite = words.has_tag("VERB:Fin", "AUX:Fin")
         self.is_conjunction = words.has_tag("CCONJ")
+
+    def anchors(self) -> Array:
+        return gold_anchors(self.words, self.attributions())
+
+    def possible_starts(self, words: list[int]) -> list[int]:
+        return words
+
+    possible_ends = possible_starts
+
+    def possible_sources(self, words: list[int], cue: int) -> list[int]:
+        return words
 
     def attribution_of(self, cue: int) -> Attribution:
         start, end = int(self.words.sentences.start[cue]), int(self.words.sentences.end[cue])

@@ -22,7 +22,8 @@ from sklearn_quote.quotes._pretrained import bundled_tagger
 from sklearn_quote.quotes._rules import drop_overlapping
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.etl._cue_rules import CueRules
-from sklearn_quote.quotes.etl._stages import CueStage, WindowStages
+from sklearn_quote.quotes.etl._phrase_rules import PhraseRules
+from sklearn_quote.quotes.etl._stages import Baseline, CueStage, WindowStages
 from sklearn_quote.tbl._etl_tagger import ETLTagger
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
 from sklearn_quote.text import Language
@@ -90,6 +91,7 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
     language_: Language
     tagger_: PartOfSpeechTagger | None
     stages_: dict[str, ETLTagger]
+    uses_phrases_: bool = False  # the rules in a file of format version 1 correct another baseline
 
     def __init__(
         self,
@@ -150,7 +152,7 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
         if not gold:
             raise _NothingToLearnError("ETL needs quotations with a cue")
 
-        rules = CueRules(words)
+        rules = PhraseRules(words)
         cues, windows = CueStage(rules), WindowStages(rules, anchors)
         contents = [attribution.content for attribution in gold]
         by_word = weights[words.articles.of]
@@ -172,7 +174,7 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
         etl = self._new_etl()
         names = progress(training_sets, "Training", self.verbose)
         self.stages_ = {name: clone(etl).fit(*training_sets[name]) for name in names}
-        self.language_, self.tagger_ = language, tagger
+        self.language_, self.tagger_, self.uses_phrases_ = language, tagger, True
 
     def _new_etl(self) -> ETLTagger:
         etl = self._resolved("etl")
@@ -192,11 +194,14 @@ class ETLQuoteExtractor(GroupConfidenceExtractor):
         return Words(texts, self.language_, self.tagger_)
 
     def _find_attributions(self, words: Words) -> list[Attribution]:
-        rules = CueRules(words)
+        rules = self._baseline(words)
         proposals = chain(self._attributions_with_cues(rules), rules.quoted_sentences())
         return drop_overlapping(proposals, len(words))
 
-    def _attributions_with_cues(self, rules: CueRules) -> list[Attribution]:
+    def _baseline(self, words: Words) -> Baseline:
+        return PhraseRules(words) if self.uses_phrases_ else CueRules(words)
+
+    def _attributions_with_cues(self, rules: Baseline) -> list[Attribution]:
         cues = CueStage(rules)
         anchors = cues.anchors(self.stages_["cues"].predict(cues.table))
         if len(anchors) == 0:

@@ -9,37 +9,47 @@ from sklearn_quote._core.quotation import Spans
 from sklearn_quote._core.samples import Array, split
 from sklearn_quote._core.table import Column, Table
 from sklearn_quote.quotes._attributions import Attribution, merged, word_indices
-from sklearn_quote.quotes._cue_features import cue_table, gold_anchors
+from sklearn_quote.quotes._cue_features import cue_table
 from sklearn_quote.quotes._window_features import Windows
+from sklearn_quote.quotes._word_columns import word_column
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.etl._cue_rules import CueRules
+from sklearn_quote.quotes.etl._phrase_rules import PhraseRules
 
 OTHER, CUE, SOURCE, CONTENT = "other", "cue", "source", "content"
 START, END, ALONE = "start", "end", "alone"
 Labels = list[list[str]]
+Baseline = PhraseRules | CueRules
 
 CUE_COLUMNS = (
     "lemma", "tag", "speech", "quoted", "before", "after",
     "since_mark", "until_mark", "until_that", "speech_before", "previous_tag", "next_tag",
+    "list", "next1", "major1", "major2", "past_major1", "next_word",
+    "verbs_ahead", "run", "next_run", "last_run", "marks_ahead",
 )  # fmt: skip
 BOUNDARY_COLUMNS = (
     "lower", "tag", "before", "after", "edge", "side", "distance", "sentence", "commas",
     "verbs", "own_cue", "next_cue", "thats", "cue_tag", "cue_next", "opening", "closing",
-    "previous_tag", "next_tag", "next_word",
+    "previous_tag", "next_tag", "next_word", "phrase", "next1", "next2", "next_run", "cue_lemma",
 )  # fmt: skip
 SOURCE_COLUMNS = (
     "tag", "before", "after", "side", "distance", "sentence", "commas", "verbs",
-    "nouns", "cue_tag", "opening", "previous_tag", "next_tag",
+    "nouns", "cue_tag", "opening", "previous_tag", "next_tag", "governed", "head_list", "major1",
+    "verbs_behind", "run", "last_run", "next_run", "cue_lemma", "lower",
+)  # fmt: skip
+PHRASE_COLUMNS = (
+    "list", "phrase", "next1", "next2", "major1", "major2", "past_major1", "next_run", "governed",
+    "head_list", "verbs_behind", "verbs_ahead", "run", "last_run", "marks_ahead",
 )  # fmt: skip
 
 
 class CueStage:
     """Tags the words that are the anchor of a cue. Each paragraph is one sample."""
 
-    def __init__(self, rules: CueRules) -> None:
+    def __init__(self, rules: Baseline) -> None:
         self.words, self.offsets = rules.words, rules.words.paragraphs.offsets
         features = cue_table(self.words).extend(_neighbours(self.words), [])
-        rule = self.labels(gold_anchors(self.words, rules.attributions()))
+        rule = self.labels(rules.anchors())
         self.table = _table(features, CUE_COLUMNS, rule=rule)
 
     def labels(self, anchors: Array) -> Labels:
@@ -53,13 +63,13 @@ class CueStage:
 class WindowStages:
     """Tags each anchor's content boundaries, and then its source. Each window is one sample."""
 
-    def __init__(self, rules: CueRules, anchors: Array) -> None:
+    def __init__(self, rules: Baseline, anchors: Array) -> None:
         windows = Windows(rules.words, anchors)
         near = {name: column[windows.word] for name, column in _neighbours(rules.words).items()}
         self.anchors, self.features = anchors.tolist(), windows.table().extend(near, [])
         self.windows = list(map(range, windows.start.tolist(), windows.end.tolist()))
         self.baselines = [rules.attribution_of(anchor) for anchor in self.anchors]
-        self.sentences = rules.words.sentences
+        self.sentences, self.rules = rules.words.sentences, rules
 
     def boundary_table(self) -> Table:
         rule = self.boundary_labels(self.baselines)
@@ -79,8 +89,8 @@ class WindowStages:
         for window, anchor, baseline, row in zip(
             self.windows, self.anchors, self.baselines, labels, strict=True
         ):
-            starts = _words_labelled(window, row, START, ALONE)
-            ends = _words_labelled(window, row, END, ALONE)
+            starts = self.rules.possible_starts(_words_labelled(window, row, START, ALONE))
+            ends = self.rules.possible_ends(_words_labelled(window, row, END, ALONE))
             before = range(window.start, anchor), anchor
             after = range(anchor + 1, window.stop), int(self.sentences.end[anchor])
             found.append(
@@ -109,7 +119,10 @@ class WindowStages:
         ):
             taken = {anchor, *word_indices(content)}
             cue = set(_words_labelled(window, row, CUE)) - taken
-            source = set(_words_labelled(window, row, SOURCE)) - taken
+            source = (
+                set(self.rules.possible_sources(_words_labelled(window, row, SOURCE), anchor))
+                - taken
+            )
             if content:
                 found.append(
                     Attribution(
@@ -136,7 +149,7 @@ def _neighbours(words: Words) -> dict[str, Column]:
         "previous_tag": words.near(words.tag, -1),
         "next_tag": words.near(words.tag, 1),
         "next_word": words.near(words.lower, 1),
-    }
+    } | {name: word_column(words, name) for name in PHRASE_COLUMNS}
 
 
 def _table(features: Table, names: Sequence[str], **labels: Labels) -> Table:

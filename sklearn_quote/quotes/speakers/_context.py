@@ -1,19 +1,32 @@
 """The names and sources of a batch, and the entities that each source may refer to."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
+from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._attributions import Attribution
+from sklearn_quote.quotes._layout import layout_of
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.speakers._lexicon import Agreement, Kind, Lexicon
+from sklearn_quote.quotes.speakers._descriptions import Descriptions
+from sklearn_quote.quotes.speakers._lexicon import Agreement, Gazetteer, Kind, Lexicon
 from sklearn_quote.quotes.speakers._names import Names
 from sklearn_quote.quotes.speakers._sources import NOBODY, Form, Sources
 
 # How many candidates of each kind a source gets. Fixed numbers keep the time linear.
 NAMES_BEFORE, NAMES_AFTER, PEOPLE_BEFORE, SPEAKERS_BEFORE = 6, 5, 3, 3
+FURTHER = 3
 WORDS_OF_DESCRIPTION = 6
+
+
+@dataclass(frozen=True)
+class NameModel:
+    """What a resolver knows about names, beyond its language's lists and rules."""
+
+    gazetteer: Gazetteer
+    boundaries: LinearModel | None
 
 
 class SpeakerCandidates(NamedTuple):
@@ -31,9 +44,15 @@ class SpeakerCandidates(NamedTuple):
 class SpeakerContext:
     """The names and the quotation sources of a batch of articles."""
 
-    def __init__(self, words: Words, attributions: list[Attribution]) -> None:
-        self.words, self.lexicon = words, Lexicon(words)
-        self.names = Names(words, self.lexicon)
+    def __init__(
+        self, words: Words, attributions: list[Attribution], name_model: NameModel | None
+    ) -> None:
+        # Older models have none, and keep the candidates and rules that they were trained with.
+        self.has_name_model = name_model is not None
+        self.words = words
+        self.lexicon = Lexicon(words, name_model.gazetteer if name_model else None)
+        self.names = Names(words, self.lexicon, name_model.boundaries if name_model else None)
+        self.descriptions = Descriptions(words, self.lexicon, self.names)
         self.sources = Sources(words, self.lexicon, self.names, attributions)
         self.description_match = (
             self._match_descriptions() if len(self.names) else self.sources.named
@@ -41,7 +60,25 @@ class SpeakerContext:
 
     def named_speakers(self) -> Array:
         """Return the entity that each attribution's source names, or NOBODY."""
-        return np.append(self.names.entity, NOBODY)[self.sources.named]
+        entities = np.append(self.names.entity, NOBODY)[self.sources.named]
+        if self.has_name_model:
+            # A single word, such as "Texan" or "CEO", may be a description, so the model decides.
+            is_one_word = np.append(self.names.end - self.names.start == 1, False)
+            is_common = self.lexicon.has(Kind.ARTICLE, self.sources.start)
+            is_common |= self.lexicon.has(Kind.ORDINARY, self.sources.start)
+            is_common |= np.append(self.names.count == 1, False)[entities]
+            entities[is_one_word[entities] & is_common] = NOBODY
+            entities[np.append(self._are_shared_surnames(), False)[self.sources.named]] = NOBODY
+        return entities
+
+    def _are_shared_surnames(self) -> Array:
+        """Flag the mentions of one word that ends the names of several entities."""
+        names = self.names
+        last_word = (
+            names.article * len(self.words.token_starts) + self.words.lower.codes[names.end - 1]
+        )
+        surnames, counts = np.unique(last_word[names.count > 0], return_counts=True)
+        return (names.end - names.start == 1) & np.isin(last_word, surnames[counts > 1])
 
     def passes(self) -> list[Array]:
         """Group the unresolved attributions into passes.
@@ -49,7 +86,9 @@ class SpeakerContext:
         Descriptions are resolved first, because a pronoun may refer to one.
         """
         sources = self.sources
-        is_unresolved = (sources.named == NOBODY) & ~sources.is_nameless & (len(self.names) > 0)
+        is_unresolved = (
+            (self.named_speakers() == NOBODY) & ~sources.is_nameless & (len(self.names) > 0)
+        )
         is_description = sources.form < Form.PRONOUN
         passes = (is_unresolved & is_description, is_unresolved & ~is_description)
         return [np.flatnonzero(flags) for flags in passes if flags.any()]
@@ -59,6 +98,8 @@ class SpeakerContext:
         names, sources = self.names, self.sources
         position = sources.start[attributions]
         is_narrated = ~self.words.is_quoted[names.start] | ~sources.is_content[names.start]
+        if self.has_name_model:
+            is_narrated &= ~layout_of(self.words).is_bracketed_label[names.start]
         narrated = np.flatnonzero(is_narrated)
         people = np.flatnonzero(is_narrated & names.is_person[names.entity])
         resolved = np.flatnonzero(speakers != NOBODY)
@@ -73,6 +114,7 @@ class SpeakerContext:
                 _take_from(people, names.start[people].searchsorted(position), -PEOPLE_BEFORE),
                 self._latest_mention(nearby_speakers, position[:, None]),
                 self.description_match[attributions],
+                *([self._further_mentions(attributions, speakers)] if self.has_name_model else []),
             ]
         )
         entities = names.entity[mentions]
@@ -85,7 +127,13 @@ class SpeakerContext:
         if "neuter" not in self.words.language.pronouns.values():
             disagrees &= of_entity != Agreement.IT
         # "A spokesman for Lee" and "Lee's lawyer" are not Lee.
-        is_allowed &= ~disagrees & (entities != self._employers(attributions)[:, None])
+        is_allowed &= entities != self._employers(attributions)[:, None]
+        if self.has_name_model:  # a title, such as "the judge", is weak evidence of a pronoun
+            disagrees &= sources.form[attributions, None] == Form.PRONOUN
+            is_allowed &= ~self._are_doubtful()[mentions] | (
+                names.start[mentions] == position[:, None]
+            )
+        is_allowed &= ~disagrees
 
         # Keep one mention of each entity: the one in the source, or else the nearest before it, or
         # else the nearest after it.
@@ -104,6 +152,37 @@ class SpeakerContext:
         attribution = np.repeat(attributions, counts)
         return SpeakerCandidates(
             offsets_of(counts), attribution, mentions[is_kept], entities[is_kept]
+        )
+
+    def _are_doubtful(self) -> Array:
+        """Flag the ordinary words that have a capital only once, at the start of a sentence."""
+        names = self.names
+        is_first_word = self.words.sentences.start[names.start] == names.start
+        is_lone_word = (names.end - names.start == 1) & (names.count[names.entity] == 1)
+        return is_first_word & is_lone_word & self.lexicon.has(Kind.ORDINARY, names.start)
+
+    def _further_mentions(self, attributions: Array, speakers: Array) -> Array:
+        """List earlier bodies and speakers, the commonest names, and those that fit the source."""
+        names, sources = self.names, self.sources
+        position, article = sources.start[attributions], sources.article[attributions]
+        is_body = (names.is_organisation | names.is_acronym)[names.entity]
+        bodies, people = np.flatnonzero(is_body), np.flatnonzero(names.is_person[names.entity])
+        resolved = np.flatnonzero(speakers != NOBODY)
+        changes = resolved[np.diff(speakers[resolved], prepend=NOBODY) != 0]
+        earlier = _take_from(changes, changes.searchsorted(attributions), -FURTHER)
+        by_count = np.lexsort((-names.count, names.article))
+        entities = [
+            np.append(speakers, NOBODY)[earlier],
+            _take_from(by_count, names.article.searchsorted(article), FURTHER),
+            self.descriptions.nearest(sources.head[attributions]),
+            self.descriptions.nearest(np.maximum(sources.end[attributions] - 1, position)),
+        ]
+        return np.hstack(
+            [
+                _take_from(bodies, names.start[bodies].searchsorted(position), -FURTHER),
+                _take_from(people, names.start[people].searchsorted(position), -2 * FURTHER),
+                self._latest_mention(np.hstack(entities), position[:, None]),
+            ]
         )
 
     def _employers(self, attributions: Array) -> Array:

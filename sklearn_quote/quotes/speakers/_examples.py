@@ -7,12 +7,13 @@ import numpy as np
 from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
 from sklearn_quote._core.table import Table
 from sklearn_quote.quotes._attributions import Attribution
+from sklearn_quote.quotes._flags import last_flagged
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers._context import SpeakerCandidates, SpeakerContext
 from sklearn_quote.quotes.speakers._features import (
     Features,
     candidate_features,
-    candidate_tokens,
+    candidate_places,
     feature_table,
 )
 from sklearn_quote.quotes.speakers._sources import NOBODY
@@ -25,14 +26,14 @@ class TrainingExamples(NamedTuple):
     """Examples for the resolver's model, one for each attribution.
 
     `sizes` is each example's number of candidates, and `answers` the position of the right one.
-    `features` and `tokens` have a row for each candidate.
+    `features` and `places` have a row for each candidate.
     """
 
     sizes: Array
     answers: Array
     articles: Array
     features: Features
-    tokens: Features
+    places: Features
 
     @classmethod
     def of(
@@ -52,35 +53,30 @@ class TrainingExamples(NamedTuple):
             answers=right - start,
             articles=context.sources.article[candidates.attribution[right]],
             features={name: values[rows] for name, values in features.items()},
-            tokens={
-                name: each[rows] for name, each in candidate_tokens(context, candidates).items()
+            places={
+                name: each[rows] for name, each in candidate_places(context, candidates).items()
             },
         )
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        """Put examples together. They may be in several languages."""
-        sizes, answers, articles, features, tokens = zip(*parts, strict=True)
+        sizes, answers, articles, features, places = zip(*parts, strict=True)
         return cls(
             sizes=np.concatenate(sizes),
             answers=np.concatenate(answers),
             articles=np.concatenate(articles),
             features=_concatenated(features),
-            tokens=_concatenated(tokens),
+            places=_concatenated(places),
         )
 
-    def table(self, words: Words | None = None) -> Table:
-        """Describe the candidates, with the features that a user added to `words`, if given."""
-        return feature_table(offsets_of(self.sizes), self.features, words, self.tokens)
+    def table(self, words: Words) -> Table:
+        return feature_table(offsets_of(self.sizes), self.features, words, self.places)
 
 
-def training_examples(words: Words, gold: list[Attribution]) -> TrainingExamples | None:
+def training_examples(context: SpeakerContext, gold: list[Attribution]) -> TrainingExamples | None:
     """Make examples from labelled attributions that have a right candidate, if there are any."""
-    if not any(attribution.speaker for attribution in gold):
-        return None
-    context = SpeakerContext(words, gold)
     gold_entities, speakers = _gold_entities(context, gold), context.named_speakers()
-    is_labelled = _has_labelled_speakers(context, gold_entities)
+    is_labelled = has_labelled_speakers(context, gold)
     parts = []
     for unresolved in context.passes():
         candidates = context.candidates(unresolved, speakers)
@@ -93,15 +89,16 @@ def training_examples(words: Words, gold: list[Attribution]) -> TrainingExamples
     return TrainingExamples.joined(parts) if parts else None
 
 
-def _has_labelled_speakers(context: SpeakerContext, gold_entities: Array) -> Array:
-    """Flag the attributions, but not in articles that give even their named sources no speaker.
+def has_labelled_speakers(context: SpeakerContext, gold: list[Attribution]) -> Array:
+    """Flag the attributions whose speaker, or lack of one, is an answer to learn from.
 
-    Nobody labelled speakers there, so None must not be taught as the answer.
+    Nobody labelled speakers in an article that gives none even to its named sources. An article
+    that has no named source counts as its nearest neighbour before it that has one.
     """
     article = context.sources.article
-    has_speaker = np.isin(article, article[gold_entities != NOBODY])
+    has_speaker = np.isin(article, article[[bool(each.speaker) for each in gold]])
     has_named_source = np.isin(article, article[context.named_speakers() != NOBODY])
-    return has_speaker | ~has_named_source
+    return has_speaker[np.maximum(last_flagged(has_speaker | has_named_source), 0)]
 
 
 def _concatenated(parts: tuple[Features, ...]) -> Features:

@@ -1,72 +1,51 @@
-"""The features of candidate speakers. None is a word, so one model works for any language."""
+"""The features of candidate speakers."""
 
 import numpy as np
 
 from sklearn_quote._core.samples import Array, owners
 from sklearn_quote._core.table import Column, Table
 from sklearn_quote.quotes._added_features import tokens_of, with_added_features, with_added_pairs
+from sklearn_quote.quotes._word_columns import word_column
 from sklearn_quote.quotes._words import RangeCounter, Words
 from sklearn_quote.quotes.speakers._context import SpeakerCandidates, SpeakerContext
 from sklearn_quote.quotes.speakers._lexicon import Agreement, Kind
+from sklearn_quote.quotes.speakers._salience import salience_features, source_features
 from sklearn_quote.quotes.speakers._sources import NOBODY, Form
+from sklearn_quote.quotes.speakers._templates import TEMPLATES
 
 Features = dict[str, Array]
 MAX_VALUE = 15
+PLACES_OF_ADDED_FEATURES = ("source", "nameless_source", "name_first", "name_last")
 # A mention's position relative to the source. 0 is reserved for the row of NOBODY.
 BEFORE, AFTER, IN_PHRASE, IN_SOURCE, BESIDE_SOURCE = range(1, 6)
 
-_CANDIDATE_FEATURES = (
-    "side", "rank", "sentences", "paragraphs", "left", "right", "sort", "length", "count",
-    "is_subject", "subject_rank", "person_rank", "spoke_last", "spoke_before", "speaks_next",
-    "times_quoted", "agreement", "is_described", "in_content", "is_first",
-)  # fmt: skip
-_ATTRIBUTION_FEATURES = (
-    "article", "is_plural", "has_complement", "last_source", "has_described", "lead",
-    "repeats_head", "follows_colon",
-)  # fmt: skip
-TEMPLATES = (
-    *((name,) for name in _CANDIDATE_FEATURES),
-    *(("form", name) for name in _CANDIDATE_FEATURES),
-    *(("is_anaphor", "side", name) for name in _CANDIDATE_FEATURES[1:]),
-    *(("is_anaphor", "side", name) for name in _ATTRIBUTION_FEATURES),
-    *(("form", "is_nobody", name) for name in _ATTRIBUTION_FEATURES),
-    ("form", "side", "sort"),
-    ("form", "side", "left"),
-    ("side", "left", "right"),
-    ("is_anaphor", "side", "is_subject", "sentences"),
-    ("is_anaphor", "spoke_last", "last_source", "subject_rank"),
-    ("is_anaphor", "spoke_last", "lead"),
-    ("spoke_last", "repeats_head"),
-    ("follows_colon", "side", "is_subject", "sentences"),
-    ("form", "sort", "is_plural"),
-    ("is_anaphor", "sort", "is_subject"),
-)
 
-
-def feature_table(
-    offsets: Array, features: Features, words: Words | None, tokens: Features
-) -> Table:
-    """Make the model's table, with the features that a user added to the `tokens` of `words`."""
+def feature_table(offsets: Array, features: Features, words: Words, places: Features) -> Table:
+    """Make the model's table. `places` are words, whose columns and added features it gets."""
     columns = {name: Column.clipped(values, MAX_VALUE) for name, values in features.items()}
+    for name in {name for template in TEMPLATES for name in template if ":" in name}:
+        place, _, column = name.partition(":")
+        columns[name] = word_column(words, column).at(places[place])
     table = Table.from_columns(offsets, columns, TEMPLATES)
-    if words is None:
-        return table
+    tokens = {place: tokens_of(words, places[place]) for place in PLACES_OF_ADDED_FEATURES}
     return with_added_pairs(
         with_added_features(table, words, tokens), words, "source", "name_first"
     )
 
 
-def candidate_tokens(context: SpeakerContext, candidates: SpeakerCandidates) -> Features:
-    """Find the tokens whose added features describe each candidate."""
+def candidate_places(context: SpeakerContext, candidates: SpeakerCandidates) -> Features:
+    """Find the words that describe each candidate, or -1."""
     names, sources, attribution = context.names, context.sources, candidates.attribution
     head = np.where(sources.has_source, sources.head, -1)[attribution]
-    rows = {
+    return {
         "source": head,
+        "source_first": np.where(sources.has_source, sources.start, -1)[attribution],
+        "cue": sources.cue[attribution],
         "nameless_source": np.where(candidates.entity == NOBODY, head, -1),
         "name_first": np.append(names.start, -1)[candidates.entity],
         "name_last": np.append(names.end - 1, -1)[candidates.entity],
+        "mention": np.append(names.start, -1)[candidates.mention],
     }
-    return {place: tokens_of(context.words, each) for place, each in rows.items()}
 
 
 def candidate_features(
@@ -77,8 +56,9 @@ def candidate_features(
     last, following = _neighbours(context, speakers)
     of_candidate = _entity_features(context, candidates) | _position_features(context, candidates)
     of_candidate |= _turn_features(context, candidates, speakers, last, following)
+    of_candidate |= salience_features(context, candidates, speakers, _are_subjects(context))
     features = {name: (values + 1) * ~is_nobody for name, values in of_candidate.items()}
-    of_attribution = _attribution_features(context, speakers, last)
+    of_attribution = _attribution_features(context, speakers, last) | source_features(context)
     features |= {name: values[candidates.attribution] for name, values in of_attribution.items()}
     return features | {"is_nobody": is_nobody}
 
@@ -159,14 +139,36 @@ def _entity_features(context: SpeakerContext, candidates: SpeakerCandidates) -> 
     }
 
 
+def _are_subjects(context: SpeakerContext) -> Array:
+    """Flag the mentions that are sources, or stand before a verb with no preposition."""
+    words, sources, start, end = (
+        context.words,
+        context.sources,
+        context.names.start,
+        context.names.end,
+    )
+    is_verb = np.append(words.has_tag("VERB", "AUX") | words.is_speech_verb, False)
+    is_possessive = np.append(words.lower.test("'s".__eq__), False)
+    is_governed = sources.is_link[start - 1] & ~context.lexicon.follows_gap[start]
+    precedes_verbs = RangeCounter(is_verb).within(words.sentences.start[start], start) == 0
+    has_verb_next = is_verb[end] & (end < words.articles.end[start])
+    is_subject = ~is_governed & ~is_possessive[end] & (precedes_verbs | has_verb_next)
+    if context.has_name_model:
+        # In "Lee, who met Ruiz, said", the verb after the comma is not Ruiz's.
+        follows_verb = word_column(words, "past_major1").test(lambda label: "V" in label)
+        has_gap = np.append(context.lexicon.follows_gap, True)
+        is_subject &= ~(follows_verb[start] & has_gap[end] & ~precedes_verbs)
+    is_subject &= ~sources.is_content[start]
+    is_subject[sources.named[sources.named != NOBODY]] = True
+    return is_subject
+
+
 def _position_features(context: SpeakerContext, candidates: SpeakerCandidates) -> Features:
     words, lexicon, names, sources = context.words, context.lexicon, context.names, context.sources
     _, attribution, mention, entity = candidates
     start, end = names.start, names.end
     is_verb = np.append(words.has_tag("VERB", "AUX") | words.is_speech_verb, False)
-    is_comma, is_gap = (
-        np.append(flags, True) for flags in (lexicon.follows_comma, lexicon.follows_gap)
-    )
+    is_comma, is_gap = np.append(lexicon.follows_comma, False), np.append(lexicon.follows_gap, True)
     left_contexts = [
         is_comma[start],
         lexicon.follows_bracket[start],
@@ -188,11 +190,7 @@ def _position_features(context: SpeakerContext, candidates: SpeakerCandidates) -
         is_possessive[end],
     ]
     right = np.select(right_contexts, range(len(right_contexts)), len(right_contexts))
-    is_governed = sources.is_link[start - 1] & ~is_gap[start]
-    precedes_verbs = RangeCounter(is_verb).within(words.sentences.start[start], start) == 0
-    is_subject = ~is_governed & ~is_possessive[end] & (precedes_verbs | is_verb[end])
-    is_subject &= ~sources.is_content[start]
-    is_subject[sources.named[sources.named != NOBODY]] = True
+    is_subject = _are_subjects(context)
 
     mention_start = start[mention]
     source_start, source_end = sources.start[attribution], sources.end[attribution]
@@ -216,10 +214,18 @@ def _position_features(context: SpeakerContext, candidates: SpeakerCandidates) -
     )
     content_start, content_end = sources.first[attribution], sources.last[attribution]
     in_own_content = (content_start <= mention_start) & (mention_start < content_end)
+    # A name fits if it is a person's whose pronoun may be the source's, or a body's for a body.
+    wanted, agreement = sources.agreement[attribution], names.likely_agreement[entity]
+    fits = (wanted == Agreement.ANY) | (agreement == Agreement.ANY) | (wanted == agreement)
+    is_thing = np.isin(sources.form, (Form.ORGANISATION, Form.DOCUMENT))[attribution]
+    fits &= names.is_person[entity] != (is_thing | (wanted == Agreement.IT))
     ranks = {
         "rank": is_before,
         "subject_rank": is_before & is_subject[mention],
         "person_rank": is_before & names.is_person[entity],
+        "body_rank": is_before & (names.is_organisation | names.is_acronym)[entity],
+        "fitting_rank": is_before & fits,
+        "fitting_subject_rank": is_before & fits & is_subject[mention],
     }
     return {name: _rank(candidates, mention_start, among) for name, among in ranks.items()} | {
         "side": side - 1,

@@ -3,8 +3,9 @@
 import numpy as np
 
 from sklearn_quote._core.samples import Array
+from sklearn_quote.quotes._flags import following, last_flagged, previous
 from sklearn_quote.quotes._words import RangeCounter, Words
-from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon, following, previous
+from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon
 
 MAX_NAME_WORDS = 9
 MIN_HEADLINE_WORDS = 5
@@ -41,8 +42,8 @@ def find_mentions(words: Words, lexicon: Lexicon) -> tuple[Array, Array]:
         & ~lexicon.has(Kind.FIRST_NAME)
     )
     # Drop the title from "Senate Leader Ann Lee", but keep all of "General Motors".
-    last_title = _last_flagged(is_title)[end]
-    last_organisation = _last_flagged(lexicon.has(Kind.ORGANISATION))[end]
+    last_title = last_flagged(is_title)[end]
+    last_organisation = last_flagged(lexicon.has(Kind.ORGANISATION))[end]
     is_organisation = last_organisation > last_title
     start = np.where(is_organisation, start, np.maximum(start, last_title + 1))
     # In "Secretary of State Ann Lee", the word after "of" belongs to the title.
@@ -67,7 +68,7 @@ def _are_name_words(words: Words, lexicon: Lexicon) -> Array:
     is_first_word = words.before.test(lambda gap: any(sign in gap for sign in "§¶“:"))
     is_inside = previous(lexicon.is_capital) & following(lexicon.is_capital) & ~lexicon.follows_gap
     is_capital &= ~(is_inside & lexicon.has(Kind.COMMON) & ~lexicon.is_acronym)
-    in_headline = _are_in_headlines(words, lexicon)
+    in_headline = are_in_headlines(words, lexicon)
     is_sure = is_capital & ~is_first_word & ~in_headline
     ambiguous = np.flatnonzero(is_capital & ~is_sure)
     is_name_elsewhere = _occurs_among(words, ambiguous, is_sure)
@@ -88,7 +89,7 @@ def _are_name_words(words: Words, lexicon: Lexicon) -> Array:
     return is_sure
 
 
-def _are_in_headlines(words: Words, lexicon: Lexicon) -> Array:
+def are_in_headlines(words: Words, lexicon: Lexicon) -> Array:
     """Flag the words of sentences in title case, where only function words are in lower case."""
     start, end = words.sentences.offsets[:-1], words.sentences.offsets[1:]
     is_lower = words.shape.test(str.islower)
@@ -155,8 +156,3 @@ def are_among(keys: Array, known: Array) -> Array:
     """`np.isin` for non-negative keys. It is several times faster on arrays of these sizes."""
     known = np.sort(np.append(known, -1))
     return known[known.searchsorted(keys, side="right") - 1] == keys
-
-
-def _last_flagged(flags: Array) -> Array:
-    """Find the last flagged word at or before each word, or -1."""
-    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))

@@ -1,18 +1,31 @@
 """The name mentions of a batch of articles, grouped into entities."""
 
+import re
+from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
 import numpy as np
 
 from sklearn_quote._core.samples import Array, ranges
+from sklearn_quote.linear._model import LinearModel
+from sklearn_quote.quotes._layout import layout_of
 from sklearn_quote.quotes._words import RangeCounter, Words
+from sklearn_quote.quotes.speakers._acronyms import with_defined_names
+from sklearn_quote.quotes.speakers._boundaries import Boundaries
 from sklearn_quote.quotes.speakers._lexicon import Agreement, Kind, Lexicon
 from sklearn_quote.quotes.speakers._mentions import find_mentions
-from sklearn_quote.quotes.speakers._name_index import NameIndex, NameVariant
+from sklearn_quote.quotes.speakers._name_index import (
+    NameIndex,
+    NameVariant,
+    abbreviates,
+    unaccented,
+)
 
 # A surname whose entity has more mentions than this refers to that entity everywhere.
 MAX_MENTIONS_TO_RELINK = 5
+# Initials, and currencies such as "R$".
+_FRAGMENT = re.compile(r"(\w-)?\w\.?|\w+\$")
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -23,9 +36,17 @@ class Names:
     full. `entity` holds that number for each mention.
     """
 
-    def __init__(self, words: Words, lexicon: Lexicon) -> None:
-        self._words = words
-        self.start, self.end = start, end = find_mentions(words, lexicon)
+    def __init__(self, words: Words, lexicon: Lexicon, boundaries: LinearModel | None) -> None:
+        if boundaries is None:
+            start, end = find_mentions(words, lexicon)
+        else:
+            start, end = Boundaries(words, lexicon).corrected(boundaries)
+            start, end = with_defined_names(words, lexicon, start, end)
+        layout, is_fragment = layout_of(words), words.lower.test(_FRAGMENT.fullmatch)
+        is_kept = ~(layout.is_credit | layout.is_dateline)[start]
+        is_kept &= RangeCounter(~is_fragment).within(start, end) > 0
+        self._words, self.start, self.end = words, start[is_kept], end[is_kept]
+        start, end = self.start, self.end
         self.article = words.articles.of[start]
         self.is_organisation = RangeCounter(lexicon.has(Kind.ORGANISATION)).within(start, end) > 0
         self.is_acronym = lexicon.is_acronym[start] & (end - start == 1)
@@ -48,7 +69,10 @@ class Names:
             [Agreement.IT, Agreement.HE, Agreement.SHE],
             Agreement.ANY,
         )
-        has_title_or_first_name = self.count_by_entity(self.is_titled | (listed > 0)) > 0
+        has_first_name = lexicon.has(Kind.FIRST_NAME, start) & (end - start > 1)
+        has_title_or_first_name = (
+            self.count_by_entity(self.is_titled | (listed > 0) | has_first_name) > 0
+        )
         self.is_person = has_title_or_first_name & ~self.is_organisation
         follows_article = lexicon.has(Kind.ARTICLE, start - 1) & ~lexicon.follows_gap[start]
         self.usually_has_article = 2 * self.count_by_entity(follows_article) >= self.count
@@ -82,9 +106,9 @@ class Names:
             (self.agreement == Agreement.ANY) & (end - start > 1) & (self.count > 0)
         )
         for row, first in zip(full.tolist(), words.lower[start[full]].tolist(), strict=True):
-            if first.endswith(words.language.feminine_endings):
+            if first.endswith(lexicon.feminine_endings):
                 likely[row] = Agreement.SHE
-            elif first.endswith(words.language.masculine_endings):
+            elif first.endswith(lexicon.masculine_endings):
                 likely[row] = Agreement.HE
         return np.where(self.agreement == Agreement.ANY, likely, self.agreement)
 
@@ -117,14 +141,22 @@ class Names:
         keys = np.diff(sums) + (self.article * len(Agreement) + agreement).astype(np.uint64)
         # To represent a group, avoid mentions in all capitals or in a headline. They show neither
         # the name's usual spelling nor where it is introduced.
-        in_headline = words.paragraphs.start[start] == words.articles.start[start]
-        penalty = 2 * lexicon.is_acronym[end - 1] + (in_headline & (end - start == 1))
+        in_headline = layout_of(words).is_headline[start]
+        if not lexicon.has_gazetteer:  # a whole name in a headline is then as good as any
+            in_headline = words.paragraphs.start[start] == words.articles.start[start]
+            in_headline &= end - start == 1
+        penalty = 2 * lexicon.is_acronym[end - 1] + in_headline
         preferred = np.argsort(penalty, kind="stable")
         distinct, first, counts = np.unique(keys[preferred], return_index=True, return_counts=True)
         first, group = preferred[first], distinct.searchsorted(keys)
-        order = np.lexsort((first, (start - end)[first], self.article[first]))
-        first, spelled, bounds = first[order], words.lower[rows].tolist(), offsets.tolist()
-        is_bracketed = lexicon.follows_bracket[start] & (start == np.roll(end, 1))
+        is_late = in_headline[first] & lexicon.has_gazetteer
+        order = np.lexsort((first, is_late, (start - end)[first], self.article[first]))
+        first, bounds = first[order], offsets.tolist()
+        spelling = unaccented if lexicon.has_gazetteer else str
+        spelled = list(map(spelling, words.lower[rows].tolist()))
+        is_doubtful = lexicon.has(Kind.ORDINARY | Kind.PLACE) & lexicon.is_capital
+        is_plain = (RangeCounter(is_doubtful).within(start, end) == 0) & lexicon.has_gazetteer
+        is_plain &= ~in_headline
         variants = map(
             NameVariant,
             first.tolist(),
@@ -135,16 +167,31 @@ class Names:
             self.is_organisation[first].tolist(),
             self.is_acronym[first].tolist(),
             lexicon.has(Kind.SUFFIX, end[first] - 1).tolist(),
+            lexicon.has(Kind.FIRST_NAME, start[first]).tolist(),
+            is_plain[first].tolist(),
         )
         language, entities = words.language, np.empty(len(first), dtype=np.int64)
         connectors = {*language.name_particles, *language.name_links, *language.conjunctions}
+        connectors = set(map(spelling, connectors))
         merged: list[int] = []
         for _, of_article in groupby(variants, attrgetter("article")):
-            merged += map(NameIndex(connectors).add, of_article)
+            merged += map(NameIndex(connectors, lexicon.has_gazetteer).add, of_article)
         entities[order] = merged
         entity = entities[group]
-        # "Port Authority (PANY)" defines an acronym that is not the name's initials.
-        defined = np.flatnonzero(is_bracketed & self.is_acronym & np.roll(self.is_organisation, 1))
         renamed = np.arange(len(self))
-        renamed[entity[defined]] = entity[defined - 1]
+        for short, full in self._definitions(lexicon, agreement):
+            renamed[entity[short]] = entity[full]
         return renamed[entity]
+
+    def _definitions(self, lexicon: Lexicon, agreement: Array) -> Iterator[tuple[int, int]]:
+        """Yield the short and the full mention of "Port Authority (PANY)", or of its reverse."""
+        start, end = self.start, self.end
+        is_bracketed = lexicon.follows_bracket[start] & (start == np.roll(end, 1))
+        for inside in np.flatnonzero(is_bracketed).tolist():
+            short, full = sorted([inside, inside - 1], key=lambda row: end[row] - start[row])
+            if end[short] - start[short] > 1 or end[full] - start[full] == 1:
+                continue
+            is_known = self.is_organisation[full] and self.is_acronym[short] and short == inside
+            is_person = agreement[full] != Agreement.ANY and not self.is_organisation[full]
+            if is_known or (not is_person and abbreviates(self.text(short), self.text(full))):
+                yield short, full

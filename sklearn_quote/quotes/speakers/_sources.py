@@ -6,8 +6,9 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._attributions import Attribution
+from sklearn_quote.quotes._flags import next_flagged, previous
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.speakers._lexicon import Agreement, Kind, Lexicon, previous
+from sklearn_quote.quotes.speakers._lexicon import Agreement, Kind, Lexicon
 from sklearn_quote.quotes.speakers._names import Names
 
 NOBODY = -1
@@ -48,7 +49,7 @@ class Sources:
         self.is_link = _are_links(words, lexicon, names)
         stops = self.is_link | lexicon.follows_comma | lexicon.follows_bracket
         is_possessive = words.lower.test("'s".__eq__)[end - 1] & (end - start > 1)
-        self.phrase_end = np.minimum(_next_flagged(stops, start + 1), end - is_possessive)
+        self.phrase_end = np.minimum(next_flagged(stops, start + 1), end - is_possessive)
         self.head = head = self._heads(words, lexicon)
         is_pronoun = lexicon.has(Kind.PRONOUN, start) & (self.phrase_end == start + 1)
         forms = {
@@ -81,10 +82,10 @@ class Sources:
         """Find each phrase's head: the last of its first nouns, or the word after an article."""
         is_noun = lexicon.has(Kind.ROLE | Kind.ORGANISATION | Kind.DOCUMENT)
         is_noun |= words.has_tag("NOUN") if words.has_tagger else ~lexicon.has(Kind.ARTICLE)
-        first = _next_flagged(is_noun, self.start)
-        last = np.minimum(_next_flagged(~is_noun, first), self.phrase_end) - 1
+        first = next_flagged(is_noun, self.start)
+        last = np.minimum(next_flagged(~is_noun, first), self.phrase_end) - 1
         head = np.where(first < self.phrase_end, last, self.phrase_end - 1)
-        role = _next_flagged(lexicon.has(Kind.ROLE), self.start)
+        role = next_flagged(lexicon.has(Kind.ROLE), self.start)
         return np.maximum(np.where(role < self.phrase_end, role, head), self.start)
 
     def _named(self, words: Words, lexicon: Lexicon, names: Names) -> Array:
@@ -109,7 +110,7 @@ class Sources:
         is_coordinated = follows_conjunction & (start[in_phrase] > self.start)
         is_coordinated &= is_in_phrase & (end[in_phrase - 1] == start[in_phrase] - 1)
 
-        commas = _next_flagged(lexicon.follows_comma, self.start + 1)
+        commas = next_flagged(lexicon.follows_comma, self.start + 1)
         appositive = np.minimum(start.searchsorted(commas), len(names) - 1)
         ends_at_gap = np.append(lexicon.follows_gap, True)[end[appositive]]
         ends_at_gap |= end[appositive] == self.end
@@ -162,9 +163,3 @@ def _are_links(words: Words, lexicon: Lexicon, names: Names) -> Array:
     edges[names.start] += 1
     edges[names.end] -= 1
     return is_link & ~lexicon.is_capital & (edges.cumsum()[:-1] == 0)
-
-
-def _next_flagged(flags: Array, rows: Array) -> Array:
-    """Find the first flagged word from each row on, or else the number of words."""
-    flagged = np.append(np.flatnonzero(flags), len(flags))
-    return flagged.take(flagged.searchsorted(rows), mode="clip")

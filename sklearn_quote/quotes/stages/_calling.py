@@ -6,6 +6,7 @@ called through `fit` and `predict`, with texts and quotations.
 
 import warnings
 from copy import deepcopy
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -20,16 +21,21 @@ from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidate_quotations import to_candidate_quotations, to_candidates
 from sklearn_quote.quotes.stages._candidates import Candidates, Proposals
 from sklearn_quote.quotes.stages._corpus import Corpus, TokenizedArticle, folds
-from sklearn_quote.quotes.stages._proposer import CandidateProposer
+from sklearn_quote.quotes.stages._proposer import Proposer
 from sklearn_quote.quotes.stages._selector import CandidateSelector
 from sklearn_quote.quotes.stages._speaker_resolver import SpeakerResolver
+from sklearn_quote.quotes.stages.pointers._proposer import CandidateProposer
+from sklearn_quote.quotes.stages.tagging._proposer import TaggingProposer
 
 FOLDS = 4
+OWN_PROPOSERS = CandidateProposer, TaggingProposer
 
 
 def fit_proposer(new: Any, earlier: Any, corpus: Corpus) -> tuple[Any, Proposals]:
     """Fit `new`, or adapt `earlier`. Also return candidates from folds that it had not seen."""
-    if type(new) is CandidateProposer:
+    if corpus.is_auxiliary.any() and type(new) is not CandidateProposer:
+        raise ValueError(f"auxiliary articles need a CandidateProposer, not a {type(new).__name__}")
+    if type(new) in OWN_PROPOSERS:
         return new, new._learn(corpus, earlier)
     words, X, y = corpus.words, _articles(corpus), to_quotations(corpus.words, corpus.gold)
 
@@ -41,7 +47,7 @@ def fit_proposer(new: Any, earlier: Any, corpus: Corpus) -> tuple[Any, Proposals
     numbers, labelled = np.arange(len(X)), np.flatnonzero(list(map(len, y)))
     fitted = fit_on(numbers)
     found = _quotations("proposer", fitted, X)
-    n_folds = new.cv if isinstance(new, CandidateProposer) else FOLDS
+    n_folds = new.cv if isinstance(new, Proposer) else FOLDS
     for is_held in folds(labelled, labelled, n_folds):
         held = labelled[is_held]
         proposer = fit_on(np.setdiff1d(numbers, held))
@@ -57,9 +63,9 @@ def fit_selector(new: Any, earlier: Any, corpus: Corpus, proposals: Proposals) -
         new._learn(corpus, proposals, earlier)
         return new
     candidates = to_candidate_quotations(corpus.words, proposals.candidates)
-    X = zip(_articles(corpus), candidates, strict=True)
-    y = to_quotations(corpus.words, corpus.gold)
-    return _fit("selector", new, earlier, list(X), y, corpus.weights)
+    is_own, y = ~corpus.is_auxiliary, to_quotations(corpus.words, corpus.gold)
+    X = list(compress(zip(_articles(corpus), candidates, strict=True), is_own))
+    return _fit("selector", new, earlier, X, list(compress(y, is_own)), corpus.weights[is_own])
 
 
 def fit_speaker_resolver(new: Any, earlier: Any, corpus: Corpus) -> Any:
@@ -73,7 +79,7 @@ def fit_speaker_resolver(new: Any, earlier: Any, corpus: Corpus) -> Any:
 
 
 def propose(proposer: Any, preprocessor: Preprocessor, words: Words) -> Candidates:
-    if type(proposer) is CandidateProposer:
+    if type(proposer) in OWN_PROPOSERS:
         return proposer._propose(words)
     articles = TokenizedArticle.all_of(preprocessor, words)
     return to_candidates(words, _quotations("proposer", proposer, articles))
@@ -94,8 +100,8 @@ def select(
 
 def resolve(
     resolver: Any, preprocessor: Preprocessor, words: Words, attributions: list[Attribution]
-) -> list[str | None]:
-    """Return the speaker of each attribution."""
+) -> list[Attribution]:
+    """Fill in the speaker of each attribution."""
     if type(resolver) is SpeakerResolver:
         return resolver._resolve(words, attributions)
     quotations = to_quotations(words, attributions)
@@ -105,7 +111,7 @@ def resolve(
     are_names = all(isinstance(name, str | None) for name in speakers)
     if list(map(len, names)) != list(map(len, quotations)) or not are_names:
         raise ValueError("speaker_resolver must predict a name or None for each quotation")
-    return speakers
+    return [each._replace(speaker=name) for each, name in zip(attributions, speakers, strict=True)]
 
 
 def _articles(corpus: Corpus) -> list[TokenizedArticle]:

@@ -8,6 +8,7 @@ from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table import Column, Table, templates
 from sklearn_quote._core.table.items import Items
 from sklearn_quote.quotes._added_features import tokens_of, with_added_features
+from sklearn_quote.quotes._layout import layout_of
 from sklearn_quote.quotes._words import RangeCounter, Words
 from sklearn_quote.quotes.stages._candidates import NO_ANCHOR, Candidates
 
@@ -20,6 +21,7 @@ _CONJUNCTIONS = templates("""
     order direction kind source_shape; order direction capitals length; after following_tag kind
     order kind left_in_marks following_cue; cue direction; order break_start break_end cue_opening
     order kind preceding following_gap; order source_first source_last direction cue_tag
+    unbroken order before preceding_cue
 """)
 
 
@@ -29,12 +31,14 @@ def candidate_table(words: Words, candidates: Candidates) -> Table:
     columns |= _source_columns(words, candidates)
     intervals = candidates.intervals()
     table = Table.from_columns(_independent_groups(**intervals), columns, **intervals)
-    table = table.extend({}, _CONJUNCTIONS)
+    unbroken = Column.clipped(layout_of(words).unbroken[candidates.start], 2)
+    table = table.extend({"unbroken": unbroken}, _CONJUNCTIONS)
     scores = {
         "cue_score": np.clip(candidates.cue_score, -3, 2),
         "content_lead": np.clip(candidates.content_lead, -5, 2),
         "source_lead": np.clip(candidates.source_lead, -3, 2),
         "content_strength": np.log1p(np.clip(candidates.content_strength, 0, 50)),
+        "probability": 3 * candidates.probability,
     }
     table = replace(table, items=Items.of_numbers({k: 3 * v for k, v in scores.items()}))
     return with_added_features(table, words, _tokens(words, candidates))

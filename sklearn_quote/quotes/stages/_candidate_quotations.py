@@ -8,7 +8,7 @@ import numpy as np
 from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.quotes._attributions import Attribution, to_quotation, word_attributions
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.stages._candidates import MAX_PIECES, NO_ANCHOR, Candidates
+from sklearn_quote.quotes.stages._candidates import MIN_WIDTH, N_SCORES, NO_ANCHOR, Candidates
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Candidate(Quotation):
     """
 
     anchor: int = field(default=0, repr=False, kw_only=True)
-    scores: tuple[float, ...] = field(default=(0.0,) * 4, repr=False, kw_only=True)
+    scores: tuple[float, ...] = field(default=(0.0,) * N_SCORES, repr=False, kw_only=True)
 
 
 def to_candidate_quotations(words: Words, candidates: Candidates) -> list[list[Quotation]]:
@@ -38,10 +38,10 @@ def to_candidate_quotations(words: Words, candidates: Candidates) -> list[list[Q
 def to_candidates(words: Words, quotations: list[list[Quotation]]) -> Candidates:
     """Undo `to_candidate_quotations`. A cue or a source in several pieces keeps its first."""
     pairs = list(word_attributions(words, quotations))
-    n_pieces = max([MAX_PIECES, *(len(attribution.content) for _, attribution in pairs)])
+    n_pieces = max([MIN_WIDTH, *(len(attribution.content) for _, attribution in pairs)])
     content = np.zeros((len(pairs), n_pieces, 2), dtype=np.int64)
     cue, source = np.zeros((2, len(pairs), 2), dtype=np.int64)
-    anchor, scores = np.full(len(pairs), NO_ANCHOR), np.zeros((len(pairs), 4))
+    anchor, scores = np.full(len(pairs), NO_ANCHOR), np.zeros((len(pairs), N_SCORES))
     is_verb = words.has_tag("VERB") | words.is_speech_verb
     for row, (quotation, attribution) in enumerate(pairs):
         content[row, : len(attribution.content)] = attribution.content
@@ -54,6 +54,7 @@ def to_candidates(words: Words, quotations: list[list[Quotation]]) -> Candidates
             scores[row] = quotation.scores
         elif quotation.confidence is not None:
             scores[row] = 2 * quotation.confidence - 1
+            scores[row, -1] = quotation.confidence
     return Candidates.joined([Candidates(anchor, content, cue, source, *scores.T)])
 
 

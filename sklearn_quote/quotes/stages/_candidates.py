@@ -1,15 +1,16 @@
 """Candidate quotations, as arrays with one row for each candidate."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._attributions import Attribution, merged
+from sklearn_quote.quotes._layout import layout_of
 from sklearn_quote.quotes._words import Words
 
-MAX_PIECES = 2
+MIN_WIDTH, N_SCORES = 2, 5
 NO_ANCHOR = -1
 MAX_WORDS_IN_SPEAKER_LABEL = 5
 
@@ -18,10 +19,11 @@ MAX_WORDS_IN_SPEAKER_LABEL = 5
 class Candidates:
     """Pairs of a content and a source. Spans are word indices, and a missing one is (0, 0).
 
-    `content` has at least MAX_PIECES spans in each row. The scores come from the proposer.
-    `cue_score` is the cue's own. `content_lead` and `source_lead` are the content's and the
-    source's score minus that of the best alternative for the same anchor. `content_strength` is
-    the content's score minus that of having none.
+    `content` has at least MIN_WIDTH spans in each row. The scores come from the proposer, and are 0
+    if it has none. `cue_score` is the cue's own. `content_lead` and `source_lead` set the content
+    and the source against the alternatives for the same anchor. `content_strength` is the
+    content's score minus that of having none. `probability` is that of the whole candidate.
+    `CandidateProposer` gives log probabilities as leads, and no `content_strength`.
     """
 
     anchor: Array
@@ -32,6 +34,7 @@ class Candidates:
     content_lead: Array
     content_strength: Array
     source_lead: Array
+    probability: Array
 
     @classmethod
     def from_marks(cls, words: Words) -> Self:
@@ -55,13 +58,17 @@ class Candidates:
             [np.column_stack([start, end, *source])[is_kept] for is_kept, *source in sources]
         )
         spans = np.concatenate([spans, _transcript_turns(words)])
-        content = np.zeros((len(spans), MAX_PIECES, 2), dtype=np.int64)
+        content = np.zeros((len(spans), MIN_WIDTH, 2), dtype=np.int64)
         content[:, 0], source, no_score = spans[:, :2], spans[:, 2:], np.zeros(len(spans))
-        return cls(np.full(len(spans), NO_ANCHOR), content, 0 * source, source, *[no_score] * 4)
+        return cls(
+            np.full(len(spans), NO_ANCHOR), content, 0 * source, source, *[no_score] * N_SCORES
+        )
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
         """Put candidates together, in the order of the text."""
+        width = max(MIN_WIDTH, *(part.content.shape[1] for part in parts))
+        parts = [replace(part, content=padded(part.content, width)) for part in parts]
         columns = (np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls))
         together = cls(*columns)
         return together[np.argsort(together.start, kind="stable")]
@@ -81,9 +88,8 @@ class Candidates:
         return self.content[:, :, 1].max(axis=1)
 
     def scores(self) -> Array:
-        """The proposer's four scores, as columns in the order of the fields."""
-        scores = self.cue_score, self.content_lead, self.content_strength, self.source_lead
-        return np.column_stack(scores)
+        """The proposer's scores, as columns in the order of the fields."""
+        return np.column_stack([getattr(self, field.name) for field in fields(self)[-N_SCORES:]])
 
     def intervals(self) -> dict[str, Array]:
         """The words that each candidate covers, including its anchor so that a cue is used once."""
@@ -115,9 +121,15 @@ def _transcript_turns(words: Words) -> Array:
     first = np.flatnonzero(words.paragraphs.start == np.arange(len(words)))
     start, end = words.clauses[1][first], words.paragraphs.end[first]
     is_turn = words.after.test(lambda gap: ":" in gap)[start - 1] & (start < end)
+    is_turn &= ~layout_of(words).is_credit[start - 1]
     is_turn &= start - first <= MAX_WORDS_IN_SPEAKER_LABEL
-    is_turn &= ~words.word.test(str.islower)[start - 1]
+    is_turn &= ~words.is_lower[start - 1]
     return np.column_stack([start, end, first, start])[is_turn]
+
+
+def padded(pieces: Array, width: int) -> Array:
+    """Add empty spans to each row of pieces, until it has `width`."""
+    return np.pad(pieces, [(0, 0), (0, width - pieces.shape[1]), (0, 0)])
 
 
 def overlap(first: Array, second: Array) -> Array:

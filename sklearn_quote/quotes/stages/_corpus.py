@@ -7,28 +7,44 @@ from typing import Any, Self
 import numpy as np
 
 from sklearn_quote._core.quotation import weighted_articles
-from sklearn_quote._core.samples import Array
+from sklearn_quote._core.samples import Array, as_samples, check_weights
 from sklearn_quote.quotes._added_features import token_dicts
 from sklearn_quote.quotes._attributions import Attribution, gold_attributions
 from sklearn_quote.quotes._preprocessor import Preprocessor
 from sklearn_quote.quotes._words import Words, cached_per_batch
 
+AUXILIARY_WEIGHT = 0.3
+
 
 @dataclass(frozen=True)
 class Corpus:
-    """Labelled articles: their words, their outermost quotations, and a weight each."""
+    """Labelled articles: their words, their outermost quotations, and a weight each.
+
+    An auxiliary article is labelled by other guidelines than those which the model is to follow.
+    """
 
     preprocessor: Preprocessor
     words: Words
     gold: list[Attribution]
     weights: Array
+    is_auxiliary: Array
 
     @classmethod
     def of(
-        cls, preprocessor: Preprocessor, X: Any, y: Any, sample_weight: Any, fit_features: bool
+        cls,
+        preprocessor: Preprocessor,
+        X: Any,
+        y: Any,
+        sample_weight: Any,
+        auxiliary: Any = None,
+        *,
+        fit_features: bool,
     ) -> Self:
         """Check and analyse the articles that weigh more than 0."""
+        X = as_samples(X, "X")
         texts, quotations, weights = weighted_articles(X, y, sample_weight)
+        is_auxiliary = _auxiliary_flags(auxiliary, check_weights(sample_weight, len(X)))
+        weights = np.where(is_auxiliary, AUXILIARY_WEIGHT, 1) * weights
         words = Words(texts, preprocessor.language, preprocessor.tagger)
         if len(words) == 0:
             raise ValueError("there is nothing to learn from: every article is empty or weighs 0")
@@ -37,11 +53,25 @@ class Corpus:
             preprocessor.fit_features(words, gold)
         else:
             preprocessor.add_features(words)
-        return cls(preprocessor, words, gold, weights)
+        return cls(preprocessor, words, gold, weights, is_auxiliary)
 
     def weights_at(self, word_indices: Array) -> Array:
         """The weight of the article that each of some words is in."""
         return self.weights[self.words.articles.of[word_indices]]
+
+    def are_auxiliary(self, word_indices: Array) -> Array:
+        return self.is_auxiliary[self.words.articles.of[word_indices]]
+
+
+def _auxiliary_flags(auxiliary: Any, weights: Array) -> Array:
+    """Check a flag for each article, and return those of the articles that weigh more than 0."""
+    flags = np.zeros(len(weights), dtype=bool) if auxiliary is None else np.asarray(auxiliary)
+    if flags.shape != weights.shape or not np.isin(flags, (0, 1)).all():
+        raise ValueError(f"auxiliary must have True or False for each of {len(weights)} articles")
+    flags = flags[weights > 0].astype(bool)
+    if flags.any() and flags.all():
+        raise ValueError("every article is auxiliary, so none shows the guidelines to follow")
+    return flags
 
 
 class TokenizedArticle(str):

@@ -27,29 +27,32 @@ from sklearn_quote.linear._scale import choice_gap
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.metrics import quotation_f1
 from sklearn_quote.quotes._attributions import Attribution, to_quotations
-from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.stages._calibration import (
-    N_FEATURES,
-    calibration_features,
+from sklearn_quote.quotes._calibration import (
+    check_calibration,
     confidences,
     fit_calibration,
+    recalibrated,
 )
+from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidate_features import candidate_table
 from sklearn_quote.quotes.stages._candidate_quotations import to_candidates
 from sklearn_quote.quotes.stages._candidates import Candidates, Proposals
+from sklearn_quote.quotes.stages._confidence_features import calibration_features
 from sklearn_quote.quotes.stages._corpus import Corpus
 from sklearn_quote.quotes.stages._selector_training_set import SelectorTrainingSet
 from sklearn_quote.quotes.stages._stage import Stage, check_pairs, with_wide_margin
 from sklearn_quote.solvers import IntervalScheduling
 
 # Few candidates are right, and the labels are noisy, so a wide margin and more passes pay.
-MARGIN = 300
+MARGIN = 500
 # A feature must occur once more for each such number of candidates, up to MAX_MIN_COUNT times.
 CANDIDATES_PER_COUNT, MAX_MIN_COUNT = 60_000, 3
 FOLDS = 3
 # How many units of the model's scale the typical gap between its scores counts for.
 GAP = 5.0
-ADAPTATION = AdaptationSettings(margin=4.0, step=1.0, known_share=1.0, miss_cost=0.7)
+# Another bonus must gain this much F1 for each unit that it is from the usual one.
+USUAL_BONUS, BONUSES, MIN_GAIN_BY_BONUS = 0.5, np.arange(-0.5, 2.6, 0.25), 0.002
+ADAPTATION = AdaptationSettings(margin=6.0, step=2.0, known_share=1.0, miss_cost=0.7)
 
 default_features = partial(EntropyGuidedFeatures, max_size=2, min_count=20, max_rows=200_000)
 
@@ -66,19 +69,21 @@ class CandidateSelector(Stage):
     Parameters
     ----------
     learner : StructuredPerceptron, default=None
-        It makes twice its passes, and "auto" means a margin of 300.
+        It makes twice its passes, and "auto" means a margin of 500.
     features : transformer or "passthrough", default=None
         It gets lists of the candidates' feature dicts. None means
         ``EntropyGuidedFeatures(max_size=2, min_count=20, max_rows=200_000)``.
-    bonus : float, default=0.5
+    bonus : float or "auto", default="auto"
         Added to each score, in units of the model's score scale. More finds more quotations, of
-        which fewer are right.
+        which fewer are right. "auto" means `bonus_`.
     random_state : int, RandomState or None, default=0
 
     Attributes
     ----------
     features_ : transformer or None
         The fitted `features`.
+    bonus_ : float
+        The bonus that gave the best F1 on held-out folds.
 
     Examples
     --------
@@ -94,13 +99,14 @@ class CandidateSelector(Stage):
     features_setting_: Any = None  # what `features` was when `features_` was fitted
     model_: LinearModel | None
     calibration_: Array | None
+    bonus_: float = USUAL_BONUS
 
     def __init__(
         self,
         learner: StructuredPerceptron | None = None,
         *,
         features: Any = None,
-        bonus: float = 0.5,
+        bonus: float | str = "auto",
         random_state: Any = 0,
     ) -> None:
         self.learner = learner
@@ -130,7 +136,7 @@ class CandidateSelector(Stage):
         return self
 
     def _learn(self, corpus: Corpus, proposals: Proposals, earlier: Self | None) -> None:
-        check_number(self, "bonus", -100, 100)
+        self._bonus()
         seed, data = self._seed(), SelectorTrainingSet(corpus, proposals.candidates)
         perceptron = self._new_perceptron(IntervalScheduling(), seed)
         features = new_features(self._resolved("features"), IntervalScheduling(), seed)
@@ -159,13 +165,16 @@ class CandidateSelector(Stage):
             warnings.warn(message, stacklevel=2)
         self.features_, self.features_setting_ = earlier.features_, earlier.features_setting_
         self.model_, self.calibration_ = earlier.model_, earlier.calibration_
+        self.bonus_ = earlier.bonus_
 
     def _train(
         self, data: SelectorTrainingSet, perceptron: StructuredPerceptron
     ) -> tuple[LinearModel, Array]:
         everything, held_out = np.ones(len(data.candidates), dtype=bool), data.folds(FOLDS)
         by_fold = [_new_model(perceptron, data.task(~is_held)) for is_held in held_out]
-        calibration = fit_calibration(*self._outcomes(data, held_out, by_fold), earlier=None)
+        scores = _held_out_scores(data, held_out, by_fold)
+        self.bonus_ = _best_bonus(data, scores)
+        calibration = fit_calibration(*self._outcomes(data, scores), earlier=None)
         return _new_model(perceptron, data.task(everything)), calibration
 
     def _adapt(
@@ -188,26 +197,16 @@ class CandidateSelector(Stage):
             trials = zip(map(data.task, held_out), [start] * len(by_fold), by_fold, strict=True)
             moves_all_weights = net_gain(trials) >= MIN_GAIN
         if moves_all_weights:
-            outcomes = self._outcomes(data, held_out, by_fold)
+            outcomes = self._outcomes(data, _held_out_scores(data, held_out, by_fold))
             return adapted(everything), fit_calibration(*outcomes, calibration)
 
-        # The model may have been trained on these articles, or they may be its own output,
-        # corrected. Both flatter it, so it is calibrated anew only if it is too confident.
-        features, is_right, weights = self._outcomes(data, [everything], [start])
-        if weights @ (is_right - np.array(confidences(features, calibration))) < 0:
-            calibration = fit_calibration(features, is_right, weights, calibration)
+        calibration = recalibrated(*self._outcomes(data, _scores(start, data.table)), calibration)
         return adapt(start, perceptron, data.task(everything), NEW_FEATURES_ONLY), calibration
 
-    def _outcomes(
-        self, data: SelectorTrainingSet, held_out: list[Array], models: list[LinearModel]
-    ) -> tuple[Array, Array, Array]:
-        """Choose in each fold by its model; describe the choices, and say which are right."""
+    def _outcomes(self, data: SelectorTrainingSet, scores: Array) -> tuple[Array, Array, Array]:
+        """Choose by some scores; describe the choices, say which are right, and weigh them."""
         corpus, candidates = data.corpus, data.candidates
-        scores = np.full(len(candidates), -np.inf)
-        for is_held, model in zip(held_out, models, strict=True):
-            held = data.table.take_rows(np.flatnonzero(is_held), np.array([0, is_held.sum()]))
-            scores[is_held] = _scores(model, held)
-        chosen = self._choose(candidates, scores)
+        chosen = _choose(candidates, scores + self._bonus())
         features = calibration_features(corpus.words, candidates, scores, chosen)
         return features, data.is_right[chosen], corpus.weights_at(candidates.start[chosen])
 
@@ -215,7 +214,7 @@ class CandidateSelector(Stage):
         if self.model_ is None or self.calibration_ is None or len(candidates) == 0:
             return []
         scores = _scores(self.model_, self._table(words, candidates))
-        chosen = self._choose(candidates, scores)
+        chosen = _choose(candidates, scores + self._bonus())
         features = calibration_features(words, candidates, scores, chosen)
         chances = confidences(features, self.calibration_)
         pairs = zip(candidates[chosen].attributions(), chances, strict=True)
@@ -224,15 +223,14 @@ class CandidateSelector(Stage):
     def _table(self, words: Words, candidates: Candidates) -> Table:
         return apply_features(self.features_, candidate_table(words, candidates))
 
-    def _choose(self, candidates: Candidates, scores: Array) -> Array:
+    def _bonus(self) -> float:
+        if self.bonus == "auto":
+            return self.bonus_
         check_number(self, "bonus", -100, 100)
-        intervals = np.column_stack(list(candidates.intervals().values()))
-        return IntervalScheduling().argmax(scores + self.bonus, intervals)
+        return float(self.bonus)
 
     def _check_loaded(self) -> None:
-        curve = np.zeros(N_FEATURES) if self.calibration_ is None else self.calibration_
-        if curve.shape != (N_FEATURES,) or curve.dtype.kind != "f" or not np.isfinite(curve).all():
-            raise ValueError(f"the calibration must be a list of {N_FEATURES} finite numbers")
+        check_calibration(self.calibration_)
         if not (self.features_ is None or hasattr(self.features_, "transform")):
             raise ValueError("its selector's features cannot transform")
 
@@ -247,3 +245,33 @@ def _new_model(perceptron: StructuredPerceptron, task: Task) -> LinearModel:
 
 def _scores(model: LinearModel, table: Table) -> Array:
     return model.scores(table)[:, 0] / model.scale
+
+
+def _choose(candidates: Candidates, scores: Array) -> Array:
+    intervals = np.column_stack(list(candidates.intervals().values()))
+    return IntervalScheduling().argmax(scores, intervals)
+
+
+def _held_out_scores(
+    data: SelectorTrainingSet, held_out: list[Array], models: list[LinearModel]
+) -> Array:
+    """Score the candidates of each fold by its model."""
+    scores = np.full(len(data.candidates), -np.inf)
+    for is_held, model in zip(held_out, models, strict=True):
+        held = data.table.take_rows(np.flatnonzero(is_held), np.array([0, is_held.sum()]))
+        scores[is_held] = _scores(model, held)
+    return scores
+
+
+def _best_bonus(data: SelectorTrainingSet, scores: Array) -> float:
+    corpus = data.corpus
+    first_words = np.array([attribution.content[0][0] for attribution in corpus.gold])
+    n_gold = corpus.weights_at(first_words) @ ~corpus.are_auxiliary(first_words)
+
+    def merit(bonus: float) -> float:
+        chosen = _choose(data.candidates, scores + bonus)
+        weights = corpus.weights_at(data.candidates.start[chosen])
+        f1 = 2 * weights @ data.is_right[chosen] / (n_gold + weights.sum())
+        return f1 - MIN_GAIN_BY_BONUS * abs(bonus - USUAL_BONUS)
+
+    return max(BONUSES.tolist(), key=merit)

@@ -3,46 +3,27 @@
 from dataclasses import replace
 from typing import Any, Self
 
-import numpy as np
-
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.quotation import Quotation
 from sklearn_quote._core.samples import Array, as_samples, check_same_length, ragged
-from sklearn_quote._core.table import Table
-from sklearn_quote.linear._adaptation import (
-    MIN_GAIN,
-    NEW_FEATURES_ONLY,
-    AdaptationSettings,
-    Task,
-    adapt,
-    net_gain,
-)
-from sklearn_quote.linear._model import LinearModel
-from sklearn_quote.linear._scale import choice_gap
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.metrics import token_accuracy
 from sklearn_quote.quotes._attributions import Attribution, word_attributions
 from sklearn_quote.quotes._pretrained import bundled_speaker_model
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.speakers._examples import training_examples
-from sklearn_quote.quotes.speakers._resolution import resolve_speakers
-from sklearn_quote.quotes.stages._corpus import Corpus, folds
+from sklearn_quote.quotes.speakers._model import SpeakerModel
+from sklearn_quote.quotes.stages._corpus import Corpus
+from sklearn_quote.quotes.stages._speaker_training import learn_speakers
 from sklearn_quote.quotes.stages._stage import Stage, check_pairs
 from sklearn_quote.solvers import Enumeration
-
-# With fewer examples whose answer is a name, a new model does worse than the rules.
-MIN_EXAMPLES = 20
-# How many units of the model's scale the typical gap between its scores counts for.
-GAP = 4.0
-ADAPTATION = AdaptationSettings(margin=2.0, step=2.0, known_share=0.25)
-FOLDS = 4
 
 
 class SpeakerResolver(Stage):
     """Give each quotation the fullest name that its article has for its source, or None.
 
-    Rules read a name that stands in the source. For a pronoun, a description or a missing source,
-    a perceptron chooses among the names nearby.
+    Rules find the names of the article, and a perceptron corrects their bounds. A clear name in the
+    source is the speaker. For any other source, or a missing one, another perceptron chooses among
+    the names. A logistic regression estimates how likely each is right.
 
     A sample of X is a pair of an article and its list of `Quotation`, and a sample of y lists
     their speakers.
@@ -50,9 +31,12 @@ class SpeakerResolver(Stage):
     Parameters
     ----------
     learner : StructuredPerceptron, default=None
+        "auto" means a margin of 400 for choosing speakers.
     min_speakers : int, default=100
         With fewer labelled speakers than this, `fit` adapts the language's bundled model. A
         language that has none is left to rules.
+    min_confidence : float, default=0.25
+        Give no name rather than one whose `speaker_confidence` is lower.
     random_state : int, RandomState or None, default=0
 
     Examples
@@ -64,17 +48,19 @@ class SpeakerResolver(Stage):
     ['Ann Lee']
     """
 
-    model_: LinearModel | None
+    model_: SpeakerModel
 
     def __init__(
         self,
         learner: StructuredPerceptron | None = None,
         *,
         min_speakers: int = 100,
+        min_confidence: float = 0.25,
         random_state: Any = 0,
     ) -> None:
         self.learner = learner
         self.min_speakers = min_speakers
+        self.min_confidence = min_confidence
         self.random_state = random_state
 
     def predict(self, X: Any) -> Array:
@@ -101,49 +87,32 @@ class SpeakerResolver(Stage):
 
     def _learn(self, corpus: Corpus, earlier: Self | None) -> None:
         check_number(self, "min_speakers", 0, whole=True)
+        check_number(self, "min_confidence", 0, 1)
         perceptron = self._new_perceptron(Enumeration(), self._seed())
+        start = earlier.model_ if earlier else bundled_speaker_model(corpus.words.language.code)
         has_enough = sum(bool(each.speaker) for each in corpus.gold) >= self.min_speakers
-        model = earlier.model_ if earlier else bundled_speaker_model(corpus.words.language.code)
-        if (examples := training_examples(corpus.words, corpus.gold)) is not None:
-            table, weights = examples.table(corpus.words), corpus.weights[examples.articles]
-            task = Task(Enumeration(), table, examples.answers, weights)
-            may_start_anew = has_enough and (model is None or earlier is None)
-            if may_start_anew and np.count_nonzero(task.y) >= MIN_EXAMPLES:
-                model = learn_speaker_model(perceptron, table, task.y, weights)
-            elif model is not None:
-                model = _adapt(model, perceptron, task, examples.articles)
-        self.model_, self.preprocessor_ = model, corpus.preprocessor
+        may_start_anew = has_enough and (earlier is None or start.chooser is None)
+        self.model_ = learn_speakers(corpus, perceptron, start, may_start_anew)
+        self.preprocessor_ = corpus.preprocessor
 
-    def _resolve(self, words: Words, attributions: list[Attribution]) -> list[str | None]:
-        return resolve_speakers(self.model_, words, attributions)
+    def _resolve(self, words: Words, attributions: list[Attribution]) -> list[Attribution]:
+        """Fill in the speakers of attributions that are in the order of the text."""
+        check_number(self, "min_confidence", 0, 1)
+        named = self.model_.resolve(words, attributions)
+        return [
+            each._replace(speaker=None, speaker_confidence=None)
+            if each.speaker_confidence is not None and each.speaker_confidence < self.min_confidence
+            else each
+            for each in named
+        ]
 
     def _speakers_of(self, words: Words, quotations: list[list[Quotation]]) -> list[list[Any]]:
         """Resolve quotations that may be in any order, or have no words."""
         pairs = sorted(word_attributions(words, quotations), key=lambda pair: pair[1].content)
-        names = self._resolve(words, [attribution for _, attribution in pairs])
+        names = [each.speaker for each in self._resolve(words, [each for _, each in pairs])]
         keys = ((words.articles.of[a.content[0][0]], id(quotation)) for quotation, a in pairs)
         found = dict(zip(keys, names, strict=True))
         return [[found.get((n, id(q))) for q in own] for n, own in enumerate(quotations)]
-
-
-def learn_speaker_model(
-    perceptron: StructuredPerceptron, table: Table, y: Array, weights: Array | None = None
-) -> LinearModel:
-    """Train a new model. The perceptron's solver must be `Enumeration`."""
-    model = perceptron.fit(table, y, weights).model_
-    return replace(model, scale=choice_gap(model, table, len(table)) / GAP)
-
-
-def _adapt(
-    model: LinearModel, perceptron: StructuredPerceptron, task: Task, articles: Array
-) -> LinearModel:
-    """Move all the weights if that gains on held-out examples, and else only add features."""
-    trials = []
-    for is_held in folds(articles, np.arange(len(articles)), FOLDS):
-        used, held = (task.take(np.flatnonzero(flags)) for flags in (~is_held, is_held))
-        trials.append((held, model, adapt(model, perceptron, used, ADAPTATION)))
-    moves_all_weights = net_gain(trials) >= MIN_GAIN
-    return adapt(model, perceptron, task, ADAPTATION if moves_all_weights else NEW_FEATURES_ONLY)
 
 
 def _with_speakers(quotations: list[list[Quotation]], y: Any) -> list[list[Quotation]]:

@@ -92,7 +92,7 @@ class Stage(RaggedEstimator):
         if not isinstance(learner, StructuredPerceptron):
             raise ValueError(
                 f"the learner of {type(self).__name__} must be a StructuredPerceptron, "
-                f"not {learner!r:.60}"
+                f"not {learner!r:.60}; only a TaggingProposer takes a ChainCRF"
             )
         learner = override(learner, "learner", "each stage has its own solver", solver=solver)
         return seeded(learner, seed).set_params(warm_start=False)

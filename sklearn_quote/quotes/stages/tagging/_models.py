@@ -12,11 +12,13 @@ from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._added_features import NO_TOKEN, adjacent_tokens, with_added_features
 from sklearn_quote.quotes._window_features import Windows, window_bounds
 from sklearn_quote.quotes._words import Words, cached_per_batch
-from sklearn_quote.quotes.stages._candidates import MAX_PIECES, Candidates, overlap
+from sklearn_quote.quotes.stages._candidates import Candidates, overlap
+from sklearn_quote.quotes.stages._proposer import lowered_threshold
 from sklearn_quote.solvers import Viterbi
 from sklearn_quote.solvers._kernels.paths import best_paths
 
 MARKED_PATHS, SOURCE_PATHS, MAX_SOURCES = 4, 6, 3
+MAX_PIECES = 2
 WINDOW_ROWS_AT_ONCE = 100_000
 
 # A span's words are its Beginning, Inside and End, or a Single one. The rest are Outside, and
@@ -31,7 +33,7 @@ SOURCE_SOLVER = Viterbi(
 
 
 class Limits(NamedTuple):
-    """What decides how many candidates there are. See `CandidateProposer` for the first three."""
+    """What decides how many candidates there are. See `TaggingProposer` for the first three."""
 
     cue_threshold: float
     n_contents: int
@@ -40,7 +42,7 @@ class Limits(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ProposerModels:
+class TaggingModels:
     """A model that scores words as cues, and taggers of a cue's content and of its source."""
 
     cues: LinearModel
@@ -51,13 +53,16 @@ class ProposerModels:
         if not set(self.contents.classes) <= set("BIESO") or not self.contents.transitions.size:
             raise ValueError("the model of contents must be a chain of the labels B, I, E, S and O")
 
+    @property
+    def models(self) -> dict[str, LinearModel]:
+        return vars(self)
+
     def propose(self, words: Words, cues: Table, rows: Array, limits: Limits) -> Candidates:
         """Pair the likeliest contents and sources of each likely cue among `rows` of the words."""
         cues = cues.take_rows(rows, np.array([0, len(rows)]))
         cue_scores = self.cues.scores(cues)[:, 0] / self.cues.scale
-        is_likely = (cue_scores > limits.cue_threshold) | _are_verbs_beside_marks(words)[rows]
-        if limits.min_cues:
-            is_likely[np.argsort(-cue_scores, kind="stable")[: limits.min_cues]] = True
+        threshold = lowered_threshold(cue_scores, limits.cue_threshold, limits.min_cues)
+        is_likely = (cue_scores >= threshold) | _are_verbs_beside_marks(words)[rows]
         likely = np.flatnonzero(is_likely)
         start, end = (bounds[rows[likely]] for bounds in window_bounds(words))
         # A part at a time, since in one endless sentence every window is as wide as can be.
@@ -96,6 +101,7 @@ class ProposerModels:
             content_lead=content_lead[window, content],
             content_strength=content_totals[window, content] - empty_total[window],
             source_lead=source_lead[window, source],
+            probability=np.zeros(len(anchor)),
         )
 
     def _contents(self, windows: Windows, table: Table, k: int) -> tuple[Array, Array, Array]:

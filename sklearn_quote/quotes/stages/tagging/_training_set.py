@@ -8,7 +8,7 @@ from sklearn_quote.linear._adaptation import Task
 from sklearn_quote.quotes._cue_features import cue_table, gold_anchors
 from sklearn_quote.quotes._window_features import Windows
 from sklearn_quote.quotes.stages._corpus import Corpus
-from sklearn_quote.quotes.stages._proposer_models import (
+from sklearn_quote.quotes.stages.tagging._models import (
     CONTENT_SOLVER,
     SOURCE_SOLVER,
     window_table,
@@ -17,7 +17,7 @@ from sklearn_quote.quotes.stages._proposer_models import (
 from sklearn_quote.solvers import IntervalScheduling
 
 
-class ProposerTrainingSet:
+class TaggingTrainingSet:
     """The tables and labels of the three models, built once for all folds."""
 
     def __init__(self, corpus: Corpus) -> None:
