@@ -1,5 +1,6 @@
 """Adapting a bundled or saved extractor."""
 
+import warnings
 from dataclasses import replace
 
 import pytest
@@ -90,6 +91,15 @@ def test_a_failure_leaves_the_model_as_it_was(parameters, message):
     with pytest.raises(ValueError, match=message):
         extractor.partial_fit(X, Y)
     assert extractor.candidates(X).tolist() == sq.load_extractor("en").candidates(X).tolist()
+
+
+def test_twenty_articles_with_noisy_labels_do_little_harm(shared):
+    X, y = read_jsonl(shared / "corpora" / "polnear" / "dev.jsonl")
+    extractor = sq.load_extractor("en-attributions")
+    before = extractor.score(X[20:], y[20:])
+    with warnings.catch_warnings(action="ignore"):  # some gold quotations overlap
+        extractor.partial_fit(X[:20], y[:20])
+    assert extractor.score(X[20:], y[20:]) > before - 0.015
 
 
 def test_fifty_articles_of_todays_news_improve_a_model_of_older_news(shared):

@@ -97,8 +97,15 @@ class Proposer(Stage):
                 (is_held, self._adapt(start, data, ~is_held, seed, fully=True))
                 for is_held in self._folds(words, is_own)
             ]
-            moves_all_weights = self._gains_by_moving_all_weights(data, start, by_fold, seed)
-            models = self._adapt(start, data, everything, seed, fully=moves_all_weights)
+            extended = [
+                (is_held, self._adapt(start, data, ~is_held, seed, fully=False))
+                for is_held, _ in by_fold
+            ]
+            gain, gain_by_new_features = (_gain(data, start, each) for each in (by_fold, extended))
+            moves_all_weights = gain >= MIN_GAIN and gain > gain_by_new_features
+            models = start  # where the labels are noisy, even new features do harm
+            if moves_all_weights or gain_by_new_features >= 0:
+                models = self._adapt(start, data, everything, seed, fully=moves_all_weights)
         self.models_, self.preprocessor_ = models, corpus.preprocessor
 
         if not by_fold or moves_all_weights is False:
@@ -119,20 +126,14 @@ class Proposer(Stage):
             held_out[-1][is_own] = is_held
         return progress(held_out, "Training", self.verbose)
 
-    def _gains_by_moving_all_weights(
-        self, data: Any, start: Any, by_fold: Folds, seed: int
-    ) -> bool:
-        """Tell whether moving all weights beats both doing nothing and only adding features."""
 
-        def gain_over(rivals: Iterable[Any]) -> float:
-            return net_gain(
-                (task, rival.models[name], adapted.models[name])
-                for (is_held, adapted), rival in zip(by_fold, rivals, strict=True)
-                for name, task in data.tasks(is_held).items()
-            )
-
-        extended = (self._adapt(start, data, ~held, seed, fully=False) for held, _ in by_fold)
-        return gain_over([start] * len(by_fold)) >= MIN_GAIN and gain_over(extended) > 0
+def _gain(data: Any, start: Any, by_fold: Folds) -> float:
+    """Weigh how many more held-out samples the folds' models get right than `start` does."""
+    return net_gain(
+        (task, start.models[name], adapted.models[name])
+        for is_held, adapted in by_fold
+        for name, task in data.tasks(is_held).items()
+    )
 
 
 def lowered_threshold(scores: Array, threshold: float, min_count: int) -> float:

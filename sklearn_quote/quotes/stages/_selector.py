@@ -189,8 +189,8 @@ class CandidateSelector(Stage):
         assert calibration is not None
         everything, held_out = np.ones(len(data.candidates), dtype=bool), data.folds(FOLDS)
 
-        def adapted(is_used: Array) -> LinearModel:
-            return adapt(start, perceptron, data.task(is_used), ADAPTATION)
+        def adapted(is_used: Array, settings: AdaptationSettings = ADAPTATION) -> LinearModel:
+            return adapt(start, perceptron, data.task(is_used), settings)
 
         by_fold = [] if moves_all_weights is False else [adapted(~is_held) for is_held in held_out]
         if moves_all_weights is None:
@@ -200,8 +200,15 @@ class CandidateSelector(Stage):
             outcomes = self._outcomes(data, _held_out_scores(data, held_out, by_fold))
             return adapted(everything), fit_calibration(*outcomes, calibration)
 
-        calibration = recalibrated(*self._outcomes(data, _scores(start, data.table)), calibration)
-        return adapt(start, perceptron, data.task(everything), NEW_FEATURES_ONLY), calibration
+        scores = _scores(start, data.table)
+        calibration = recalibrated(*self._outcomes(data, scores), calibration)
+        # Where the labels are noisy, even new features do harm.
+        by_fold = [adapted(~is_held, NEW_FEATURES_ONLY) for is_held in held_out]
+        if by_fold:
+            new_scores, bonus = _held_out_scores(data, held_out, by_fold), self._bonus()
+            if _f1(data, new_scores + bonus) < _f1(data, scores + bonus):
+                return start, calibration
+        return adapted(everything, NEW_FEATURES_ONLY), calibration
 
     def _outcomes(self, data: SelectorTrainingSet, scores: Array) -> tuple[Array, Array, Array]:
         """Choose by some scores; describe the choices, say which are right, and weigh them."""
@@ -263,15 +270,18 @@ def _held_out_scores(
     return scores
 
 
-def _best_bonus(data: SelectorTrainingSet, scores: Array) -> float:
-    corpus = data.corpus
-    first_words = np.array([attribution.content[0][0] for attribution in corpus.gold])
+def _f1(data: SelectorTrainingSet, scores: Array) -> float:
+    """Compute the weighted F1 of the candidates that some scores choose."""
+    corpus, chosen = data.corpus, _choose(data.candidates, scores)
+    first_words = np.array([attribution.content[0][0] for attribution in corpus.gold], dtype=int)
     n_gold = corpus.weights_at(first_words) @ ~corpus.are_auxiliary(first_words)
+    weights = corpus.weights_at(data.candidates.start[chosen])
+    total = n_gold + weights.sum()
+    return 2 * weights @ data.is_right[chosen] / total if total else 0.0
 
+
+def _best_bonus(data: SelectorTrainingSet, scores: Array) -> float:
     def merit(bonus: float) -> float:
-        chosen = _choose(data.candidates, scores + bonus)
-        weights = corpus.weights_at(data.candidates.start[chosen])
-        f1 = 2 * weights @ data.is_right[chosen] / (n_gold + weights.sum())
-        return f1 - MIN_GAIN_BY_BONUS * abs(bonus - USUAL_BONUS)
+        return _f1(data, scores + bonus) - MIN_GAIN_BY_BONUS * abs(bonus - USUAL_BONUS)
 
     return max(BONUSES.tolist(), key=merit)
