@@ -7,12 +7,12 @@ from sklearn_quote._core.samples import Array
 
 def previous(flags: Array) -> Array:
     """Give each word the flag of the previous word, even in another article."""
-    return np.append(False, flags[:-1])
+    return np.append(False, flags)[:-1]
 
 
 def following(flags: Array) -> Array:
     """Give each word the flag of the following word, even in another article."""
-    return np.append(flags[1:], False)
+    return np.append(flags, False)[1:]
 
 
 def next_flagged(flags: Array, rows: Array) -> Array:

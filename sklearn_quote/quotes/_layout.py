@@ -50,7 +50,7 @@ class Layout:
 
         breaks = opens_sentence.astype(int) + opens_paragraph
         self.before = _simplified(words.before, breaks)
-        self.after = _simplified(words.after, np.append(breaks[1:], 2))
+        self.after = _simplified(words.after, np.append(breaks, 2)[1:])
 
 
 layout_of = cached_per_batch(Layout)
