@@ -21,7 +21,7 @@ from sklearn_quote.solvers import Solver
 from sklearn_quote.solvers._problems import Problems
 
 # A change must get this many more held-out samples right than it gets wrong.
-MIN_GAIN = 3
+MIN_GAIN = 5
 
 
 class AdaptationSettings(NamedTuple):

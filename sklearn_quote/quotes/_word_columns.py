@@ -202,6 +202,7 @@ def _phrase_columns(words: Words, lists: Column) -> dict[str, Column]:
         "head_tag": words.tag[head[own]],
         "head_list": lists[head[own]],
     }
+    nearest = {}
     for name, sign, skip_minor, reach in (
         ("next", 1, False, 3),
         ("previous", -1, False, 2),
@@ -210,8 +211,10 @@ def _phrase_columns(words: Words, lists: Column) -> dict[str, Column]:
     ):
         near = [phrases.near(sign * distance, skip_minor) for distance in range(1, reach + 1)]
         columns |= {f"{name}{n}": phrases.label.at(each) for n, each in enumerate(near, 1)}
-        columns[f"{name}_head"] = words.lemma[head].at(near[0])
-    columns["past_major_tag"] = words.tag[head].at(near[0])
+        nearest[name] = near[0]
+    for name in ("next", "previous", "past_major"):
+        columns[f"{name}_head"] = words.lemma[head].at(nearest[name])
+    columns["past_major_tag"] = words.tag[head].at(nearest["past_major"])
     return columns
 
 
@@ -219,12 +222,13 @@ def _next_verb_columns(words: Words, columns: dict[str, Column]) -> dict[str, Co
     """Describe the next verb of the sentence, and the next finite one."""
     rows, phrase, end = np.arange(len(words)), phrases_of(words).of, layout_of(words).sentences.end
     described = {}
-    for name, tags in (("verb", ("VERB", "AUX:Fin")), ("finite", ("VERB:Fin", "AUX:Fin"))):
+    for name, tags, keys in (
+        ("verb", ("VERB", "AUX:Fin"), ("lemma", "tag", "list")),
+        ("finite", ("VERB:Fin", "AUX:Fin"), ("list", "ending")),
+    ):
         verb = next_flagged(words.has_tag(*tags), rows + 1)
         verb = np.where(verb < end, verb, -1)
         distance = Column.binned(phrase[verb] - phrase, _PHRASE_COUNTS)
         described[f"{name}_distance"] = distance.at(np.where(verb < 0, -1, rows))
-        described |= {
-            f"{name}_{key}": columns[key].at(verb) for key in ("lemma", "tag", "list", "ending")
-        }
+        described |= {f"{name}_{key}": columns[key].at(verb) for key in keys}
     return described

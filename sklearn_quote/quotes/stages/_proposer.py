@@ -84,32 +84,22 @@ class Proposer(Stage):
         self._check_parameters()
         check_number(self, "cv", 2, whole=True)
         seed, words, start = self._seed(), corpus.words, earlier.models_ if earlier else None
-        data, everything = self._training_set(corpus, start), np.ones(len(words), dtype=bool)
-        is_own = ~corpus.are_auxiliary(np.arange(len(words)))
+        data, is_own = (
+            self._training_set(corpus, start),
+            ~corpus.are_auxiliary(np.arange(len(words))),
+        )
         n_cues, moves_all_weights = np.count_nonzero(is_own[data.anchors]), None
         if start is None:
             has_folds = for_selector and n_cues >= MIN_CUES_FOR_FOLDS
             held_out = self._folds(words, is_own) if has_folds else ()
             by_fold = [(is_held, self._train(data, ~is_held, seed)) for is_held in held_out]
-            models = self._train(data, everything, seed)
+            models = self._train(data, np.ones(len(words), dtype=bool), seed)
         else:
-            by_fold = [
-                (is_held, self._adapt(start, data, ~is_held, seed, fully=True))
-                for is_held in self._folds(words, is_own)
-            ]
-            extended = [
-                (is_held, self._adapt(start, data, ~is_held, seed, fully=False))
-                for is_held, _ in by_fold
-            ]
-            gain, gain_by_new_features = (_gain(data, start, each) for each in (by_fold, extended))
-            moves_all_weights = gain >= MIN_GAIN and gain > gain_by_new_features
-            models = start  # where the labels are noisy, even new features do harm
-            if moves_all_weights or gain_by_new_features >= 0:
-                models = self._adapt(start, data, everything, seed, fully=moves_all_weights)
+            models, by_fold = self._best_adaptation(start, data, words, is_own, seed)
+            moves_all_weights = bool(by_fold)
         self.models_, self.preprocessor_ = models, corpus.preprocessor
 
-        if not by_fold or moves_all_weights is False:
-            by_fold = [(is_own, models)]
+        by_fold = by_fold or [(is_own, models)]
         from_marks = Candidates.from_marks(words)
         parts = [from_marks[is_own[from_marks.start]]]
         for is_held, fold_models in by_fold if for_selector else ():
@@ -117,6 +107,25 @@ class Proposer(Stage):
                 min_cues = int(CUES_PER_QUOTATION * n_cues * is_held[is_own].mean())
                 parts.append(self._candidates(fold_models, words, is_held, min_cues))
         return Proposals(Candidates.joined(parts), moves_all_weights)
+
+    def _best_adaptation(
+        self, start: Any, data: Any, words: Words, is_own: Array, seed: int
+    ) -> tuple[Any, Folds]:
+        """Move all the weights, add features, or keep `start`, whichever held-out folds favour.
+
+        The folds' models are returned too, if all the weights move.
+        """
+        moved, extended = [], []
+        for is_held in self._folds(words, is_own):
+            moved.append((is_held, self._adapt(start, data, ~is_held, seed, fully=True)))
+            extended.append((is_held, self._adapt(start, data, ~is_held, seed, fully=False)))
+        gain, gain_by_new_features = _gain(data, start, moved), _gain(data, start, extended)
+        everything = np.ones(len(words), dtype=bool)
+        if gain >= MIN_GAIN and gain > gain_by_new_features:
+            return self._adapt(start, data, everything, seed, fully=True), moved
+        if gain_by_new_features >= 0:
+            return self._adapt(start, data, everything, seed, fully=False), []
+        return start, []  # where the labels are noisy, even new features do harm
 
     def _folds(self, words: Words, is_own: Array) -> Iterable[Array]:
         """Flag the held-out words of each fold. Auxiliary articles are never held out."""

@@ -25,7 +25,7 @@ from sklearn_quote.quotes.stages.pointers._training_set import AUXILIARY, Pointe
 MARGIN = 100
 # The log odds that a lead of one margin stands for, as measured on held-out folds.
 CUE_LOG_ODDS, POINTER_LOG_ODDS = 3.3, 2.1
-ADAPTATION = AdaptationSettings(margin=3.0, step=1.0, known_share=0.25)
+ADAPTATION = AdaptationSettings(margin=2.0, step=2.0, known_share=1.0)
 CUES_AT_ONCE = 5000
 
 
