@@ -1,4 +1,4 @@
-"""Rebuild the bundled models: python -m benchmarks.build_models [NAME...]"""
+"""Rebuild the bundled linear models: python -m benchmarks.build_models [NAME...]"""
 
 import sys
 import warnings
@@ -17,7 +17,7 @@ from sklearn_quote import (
     load_extractor,
     save_model,
 )
-from sklearn_quote.quotes._bundled import FOLDER, NAMES
+from sklearn_quote.quotes._bundled import FOLDER, LINEAR_NAMES
 from sklearn_quote.quotes._preprocessor import Preprocessor
 from sklearn_quote.quotes.speakers._context import NameModel
 from sklearn_quote.quotes.speakers._model import SpeakerModel
@@ -80,4 +80,4 @@ def build(name: str) -> list[object]:
 
 if __name__ == "__main__":
     header = ["Model", "MB", "Minutes", "Peak GB", "whole"]
-    print_table(header, (isolated(build, name) for name in sys.argv[1:] or NAMES))
+    print_table(header, (isolated(build, name) for name in sys.argv[1:] or LINEAR_NAMES))

@@ -14,6 +14,9 @@ from .quotes._annotation import rank_for_annotation as rank_for_annotation
 from .quotes._bundled import load_extractor as load_extractor
 from .quotes._perceptron_extractor import PerceptronQuoteExtractor as PerceptronQuoteExtractor
 from .quotes._rule_extractor import RuleQuoteExtractor as RuleQuoteExtractor
+from .quotes.encoder._extractor import EncoderQuoteExtractor as EncoderQuoteExtractor
+from .quotes.encoder._features import EncoderFeatures as EncoderFeatures
+from .quotes.encoder._proposer import EncoderProposer as EncoderProposer
 from .quotes.etl._extractor import ETLQuoteExtractor as ETLQuoteExtractor
 from .quotes.stages._selector import CandidateSelector as CandidateSelector
 from .quotes.stages._speaker_resolver import SpeakerResolver as SpeakerResolver

@@ -8,8 +8,9 @@ from sklearn.pipeline import Pipeline
 
 import sklearn_quote as sq
 from sklearn_quote.solvers import Enumeration, IntervalScheduling, MaximumBranching, Viterbi
-from tests import toy_data
+from tests import tiny_encoder, toy_data
 from tests.articles import articles, candidate_pairs, speaker_pairs
+from tests.tiny_encoder import needs_extra
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Case:
     grid: dict
     needs_fit: bool = True
     fits_model_file: bool = True
+    marks: tuple = ()
 
     @property
     def is_transformer(self):
@@ -114,5 +116,18 @@ CASES = {
         QUOTING,
         {"speech_verbs": [None, ["mused"]]},
         needs_fit=False,
+    ),
+    "encoder-extractor": Case(
+        tiny_encoder.extractor(), QUOTING, {"batch_size": [2, 3]}, marks=(needs_extra,)
+    ),
+    "encoder-proposer": Case(
+        tiny_encoder.proposer(), QUOTING, {"rank": [2, 4]}, marks=(needs_extra,)
+    ),
+    "encoder-features": Case(
+        sq.EncoderFeatures(tiny_encoder.FOLDER),
+        TAGGING,
+        {"n_layers": [1, 2]},
+        needs_fit=False,
+        marks=(needs_extra,),
     ),
 }

@@ -38,7 +38,7 @@ SKLEARN_CHECKS = [
 each_shape = pytest.mark.parametrize("sizes", SIZES.values(), ids=SIZES)
 
 
-@pytest.fixture(params=CASES)
+@pytest.fixture(params=[pytest.param(name, marks=case.marks) for name, case in CASES.items()])
 def name(request):
     return request.param
 
@@ -68,7 +68,14 @@ def outputs(estimator, X):
         check_is_fitted(estimator)
         estimator = TBLTagger(estimator.templates_).fit(*training_data(CASES["entropy-templates"]))
     method = estimator.predict if hasattr(estimator, "predict") else estimator.transform
-    return list(method(X))
+    return [as_plain(sample) for sample in method(X)]
+
+
+def as_plain(sample):
+    """Turn the vectors of a sample's dicts into lists, so that `==` compares samples."""
+    if not (isinstance(sample, list) and sample and isinstance(sample[0], dict)):
+        return sample
+    return [{key: np.asarray(value).tolist() for key, value in part.items()} for part in sample]
 
 
 def new_outputs(case, estimator):

@@ -20,8 +20,8 @@ SIZES = [3, 1, 5, 2, 4, 6, 2, 5, 3]
 
 
 def cases(is_wanted):
-    wanted = {name: case for name, case in CASES.items() if is_wanted(case)}
-    return pytest.mark.parametrize("case", wanted.values(), ids=wanted)
+    wanted = [pytest.param(c, id=name, marks=c.marks) for name, c in CASES.items() if is_wanted(c)]
+    return pytest.mark.parametrize("case", wanted)
 
 
 def takes_weights(case):

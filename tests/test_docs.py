@@ -9,9 +9,12 @@ from types import ModuleType
 
 import pytest
 
+from tests.tiny_encoder import skip_without_the_real_encoder
+
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^ *```python *\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+ENCODER_PAGE = ROOT / "docs" / "encoder.md"
 
 
 def run_page(page, namespace):
@@ -38,6 +41,8 @@ def run_page(page, namespace):
     ids=lambda page: page.name,
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
+    if page == ENCODER_PAGE:
+        skip_without_the_real_encoder()
     # As in a reader's script, what the page defines lives in __main__ and can be pickled.
     script = ModuleType("__main__")
     monkeypatch.setitem(sys.modules, "__main__", script)

@@ -41,7 +41,7 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
             tell(f"Waiting for a worker to join {address}")
         try:
             client.register_plugin(ModelsPlugin(extraction), name=name)
-            yield partial(run_in_order, submit, count_threads)
+            yield partial(run_in_order, extraction, submit, count_threads)
         except ImportError as error:
             raise ValueError(f"{error}; install sklearn-quote throughout the cluster") from None
         except KilledWorker:

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from sklearn_quote.batch._extraction import Extraction, Prediction, Result, batches, results_of
+from sklearn_quote.batch._extraction import Extraction, Prediction, Result
 from sklearn_quote.datasets.articles._articles import Article
 
 Runner = Callable[[Iterable[Article]], Iterator[Result]]
@@ -24,6 +24,7 @@ _extraction: Extraction  # In a worker process, its own copy.
 
 
 def run_in_order(
+    extraction: Extraction,
     submit: Callable[[list[str]], Any],
     count_workers: Callable[[], int],
     articles: Iterable[Article],
@@ -37,9 +38,9 @@ def run_in_order(
     def collect(keep: int) -> Iterator[Result]:
         while len(in_flight) > keep:
             batch, future = in_flight.popleft()
-            yield from results_of(batch, future.result())
+            yield from extraction.results(batch, future.result())
 
-    remaining = batches(articles)
+    remaining = extraction.batches(articles)
     while True:
         try:
             batch = next(remaining, None)
@@ -61,20 +62,27 @@ def process_pool(extraction: Extraction, jobs: int) -> Iterator[Runner]:
 
     # Forking saves each worker the imports, but only on Linux is it safe.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (extraction,))
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (extraction, jobs))
     try:
         # Fork now, before there is a progress thread or a locked output to inherit.
         pool.submit(_predict, []).result()
-        yield partial(run_in_order, lambda texts: pool.submit(_predict, texts), lambda: jobs)
+        yield partial(
+            run_in_order, extraction, lambda texts: pool.submit(_predict, texts), lambda: jobs
+        )
     except BrokenExecutor:
         raise OSError("a worker process died; if memory ran out, use fewer --jobs") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(extraction: Extraction) -> None:
+def _start_worker(extraction: Extraction, jobs: int) -> None:
+    import joblib  # slow to import
+
     global _extraction
     _extraction = extraction
+    # torch reads these when it is imported, and would otherwise take every core in each worker.
+    for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, str(max(joblib.cpu_count() // jobs, 1)))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Only the parent handles Ctrl-C.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

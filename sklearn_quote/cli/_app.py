@@ -13,7 +13,7 @@ from sklearn_quote.cli._topics import topics
 from sklearn_quote.cli._train import train
 
 app = typer.Typer(
-    help="Find who said what in English and Portuguese news.",
+    help="Find who said what in the news.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

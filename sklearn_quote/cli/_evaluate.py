@@ -7,9 +7,9 @@ import typer
 from rich.console import Console
 
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.batch._extraction import Extraction, batches
+from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.cli._corpus import read_corpus
-from sklearn_quote.cli._options import LanguageOption, ModelOption
+from sklearn_quote.cli._options import DeviceOption, EncoderOption, LanguageOption, ModelOption
 from sklearn_quote.cli._streams import open_results
 from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.inspection._errors import quotation_errors
@@ -34,10 +34,12 @@ def evaluate(
         int,
         typer.Option("--errors", min=0, metavar="N", help="Show the first N errors of each kind."),
     ] = 0,
+    encoder: EncoderOption = None,
+    device: DeviceOption = None,
 ) -> None:
     """Score a model against labelled quotations: precision, recall and F1, in percent."""
     X, y = read_corpus(corpus)
-    extraction = Extraction(language, model)
+    extraction = Extraction(language, model, encoder=encoder, device=device)
     results = extraction.run(Article(*sample) for sample in enumerate(X))
     predicted = [quotations for _, quotations in results]
     errors, recall = quotation_errors(X, y, predicted), _candidate_recall(extraction, X, y)
@@ -63,7 +65,7 @@ def _candidate_recall(extraction: Extraction, X: list[str], y: list[list[Quotati
         return []
     found = total = 0.0
     # A batch at a time, since candidates far outnumber quotations.
-    for batch in batches(Article(*sample) for sample in enumerate(X)):
+    for batch in extraction.batches(Article(*sample) for sample in enumerate(X)):
         texts, gold = [article.text for article in batch], [y[article.id] for article in batch]
         scores = quotation_scores(texts, gold, extraction.candidates(texts))["whole"]
         found, total = found + scores.recall * scores.support, total + scores.support

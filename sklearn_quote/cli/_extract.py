@@ -25,7 +25,7 @@ from sklearn_quote.cli._inputs import (
     TextColumnOption,
     can_reread,
 )
-from sklearn_quote.cli._options import LanguageOption, ModelOption
+from sklearn_quote.cli._options import DeviceOption, EncoderOption, LanguageOption, ModelOption
 from sklearn_quote.cli._streams import check_output, with_progress
 from sklearn_quote.quotes._bundled import FOLDER as BUNDLED_MODELS
 
@@ -84,6 +84,8 @@ def extract(
     resume: Annotated[
         bool, typer.Option("--resume", help="Finish a JSON Lines or CSV file that was interrupted.")
     ] = False,
+    encoder: EncoderOption = None,
+    device: DeviceOption = None,
 ) -> None:
     """Find the quotations in articles, and who said them."""
     kinds = _parse_kinds(kind) if kind else None
@@ -93,7 +95,7 @@ def extract(
         check_output(output, [*inputs, model], is_folder=output_format is Format.BRAT)
     elif output_format is Format.BRAT:
         raise ValueError("--format brat needs --output, with the name of a folder")
-    extraction = Extraction(language, model, min_confidence)
+    extraction = Extraction(language, model, min_confidence, encoder, device)
     record_format = record_format_of(output_format, archive)
 
     with ExitStack() as stack:
@@ -101,7 +103,7 @@ def extract(
         partial = None
         if record_format and output and not _is_stream(output) and all(map(can_reread, inputs)):
             filters = min_confidence, sorted(set(kinds or KINDS)), medium
-            options = output_format, extraction.language, model, archive.options, filters
+            options = output_format, language, model, device, archive.options, filters
             model_files = model if model and model.exists() else BUNDLED_MODELS
             run_fingerprint = fingerprint(options, [*inputs, model_files])
             partial = stack.enter_context(

@@ -9,7 +9,7 @@ from typing import NamedTuple, TextIO
 from rich.console import Console
 
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.batch._extraction import EXTRACTED_BY, Result, carried_name
+from sklearn_quote.batch._extraction import ADDED_FIELDS, Result, carried_name
 from sklearn_quote.cli._inputs import Archive
 from sklearn_quote.cli._streams import open_folder, open_results
 from sklearn_quote.datasets._jsonl import format_record
@@ -94,7 +94,7 @@ def _csv_format(columns: list[str]) -> RecordFormat:
 
     def render(article: Article, quotations: list[Quotation]) -> str:
         nonlocal has_warned
-        left_out = [name for name in article.extra if name not in (*columns, EXTRACTED_BY)]
+        left_out = [name for name in article.extra if name not in (*columns, *ADDED_FIELDS)]
         if left_out and not has_warned:
             has_warned = True
             warnings.warn(

@@ -8,7 +8,7 @@ import typer
 LanguageOption = Annotated[
     str | None,
     typer.Option(
-        metavar="en|pt",
+        metavar="CODE",
         help="The articles' language. Without it, each article's is recognised.",
     ),
 ]
@@ -16,6 +16,17 @@ ModelOption = Annotated[
     Path | None,
     typer.Option(
         metavar="NAME|FILE",
-        help="en-attributions, or a model made by train. It brings its own language.",
+        help="encoder (any language), en-attributions, or a model made by train.",
     ),
+]
+EncoderOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FOLDER|NAME",
+        help="Where an encoder model's pretrained encoder is. By default, it is downloaded.",
+    ),
+]
+DeviceOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Where an encoder model runs: cpu, the default, or cuda."),
 ]

@@ -15,7 +15,7 @@ from sklearn_quote.cli._inputs import (
     InputsArgument,
     TextColumnOption,
 )
-from sklearn_quote.cli._options import LanguageOption, ModelOption
+from sklearn_quote.cli._options import DeviceOption, EncoderOption, LanguageOption, ModelOption
 from sklearn_quote.cli._streams import open_results
 from sklearn_quote.datasets._jsonl import json_line
 from sklearn_quote.report._topic_and_error_tables import topic_table
@@ -40,10 +40,12 @@ def topics(
     text_column: TextColumnOption = None,
     id_column: IdColumnOption = None,
     encoding: EncodingOption = None,
+    encoder: EncoderOption = None,
+    device: DeviceOption = None,
 ) -> None:
     """Group articles by topic, and count who is quoted on each."""
     archive = Archive(inputs, text_column, id_column, encoding)
-    extraction = Extraction(language, model)
+    extraction = Extraction(language, model, encoder=encoder, device=device)
     articles = list(archive)
     if not articles:
         raise ValueError("there are no articles in the input")

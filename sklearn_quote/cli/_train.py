@@ -3,6 +3,7 @@
 import re
 import sys
 import warnings
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,9 +12,11 @@ import typer
 
 from sklearn_quote._core.messages import tell
 from sklearn_quote.cli._corpus import read_corpus
+from sklearn_quote.cli._options import DeviceOption, EncoderOption
 from sklearn_quote.cli._streams import check_output
 from sklearn_quote.datasets._lines import bad_line, name_of, read_lines
 from sklearn_quote.quotes._bundled import load_extractor
+from sklearn_quote.quotes.encoder._files import require_extra
 from sklearn_quote.text import commonest_language, known_languages, load_language
 
 CorporaArgument = Annotated[
@@ -28,6 +31,7 @@ CorporaArgument = Annotated[
 class Learner(StrEnum):
     PERCEPTRON = "perceptron"
     ETL = "etl"
+    ENCODER = "encoder"
 
 
 def train(
@@ -41,8 +45,12 @@ def train(
         ),
     ] = None,
     learner: Annotated[
-        Learner, typer.Option(help="The perceptron is more accurate; etl learns readable rules.")
-    ] = Learner.PERCEPTRON,
+        Learner | None,
+        typer.Option(
+            help="The perceptron is the default; etl learns readable rules; encoder is the most "
+            "accurate, and slow."
+        ),
+    ] = None,
     speech_verbs: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Words that report speech, such as said, one a line."),
@@ -62,20 +70,27 @@ def train(
             help="Also learn from this corpus, whose guidelines differ, without following them.",
         ),
     ] = None,
+    encoder: EncoderOption = None,
+    device: DeviceOption = None,
 ) -> None:
     """Train a model on articles whose quotations are labelled, or adapt one to them."""
     # Imported here, so that other commands can start without scikit-learn.
     from sklearn_quote.storage._model_file import save_model
 
-    if start_from is not None and learner is not Learner.PERCEPTRON:
-        raise typer.BadParameter("only the perceptron can adapt a model", param_hint="'--from'")
-    if auxiliary and learner is not Learner.PERCEPTRON:
-        raise typer.BadParameter("only the perceptron takes it", param_hint="'--auxiliary'")
+    if start_from is not None and learner is Learner.ETL:
+        raise typer.BadParameter("etl cannot adapt a model", param_hint="'--from'")
     n_own, corpora = len(corpora), [*corpora, *(auxiliary or ())]
     check_output(output, [*corpora, speech_verbs, start_from])
     verbs = _read_speech_verbs(speech_verbs) if speech_verbs else None
     language = language.lower() if language else None
-    earlier = None if start_from is None else _adaptable_model(start_from, language, verbs)
+    earlier = None if start_from is None else _adaptable_model(start_from, learner, language, verbs)
+    learner = _learner_of(earlier) if earlier else learner or Learner.PERCEPTRON
+    if auxiliary and learner is not Learner.PERCEPTRON:
+        raise typer.BadParameter("only the perceptron takes it", param_hint="'--auxiliary'")
+    if learner is Learner.ENCODER:
+        require_extra()
+    elif encoder or device:
+        raise ValueError("--encoder and --device are for an encoder model: add --learner encoder")
 
     samples = [read_corpus(corpus) for corpus in corpora]
     X = [text for texts, _ in samples for text in texts]
@@ -84,43 +99,94 @@ def train(
     options = {"auxiliary": flags} if auxiliary else {}
     if n_repeats := len(X) - len(set(X)):
         warnings.warn(f"{n_repeats} of {len(X)} articles repeat an earlier one", stacklevel=2)
-    if language is None:
+    if language is None and learner is not Learner.ENCODER:
         language = earlier.language if earlier else commonest_language(X)
         for corpus, (texts, _) in zip(corpora, samples, strict=True):
             _warn_of_other_language(corpus, texts, language)
     counts = f"articles: {len(X)}, quotations: {sum(map(len, y))}"
     if auxiliary:
         counts += f", auxiliary articles among them: {sum(flags)}"
-    if earlier:
-        tell(f"Adapting {start_from} for language {language}; {counts}.")
-        extractor = earlier.set_params(verbose=sys.stderr.isatty()).partial_fit(X, y, **options)
+    doing = f"Adapting {start_from}" if earlier else "Training"
+    tell(f"{doing} for {f'language {language}' if language else 'any language'}; {counts}.")
+    extractor = earlier or _new_extractor(learner, language, verbs)
+    if learner is Learner.ENCODER:
+        extractor.set_params(language=language or extractor.language)
+        _train_encoder(extractor, X, y, output, encoder, device)
     else:
-        tell(f"Training for language {language}; {counts}.")
-        extractor = _new_extractor(learner, language, verbs).fit(X, y, **options)
-    save_model(extractor, output)
+        learn = extractor.partial_fit if earlier else extractor.fit
+        extractor.set_params(verbose=sys.stderr.isatty())
+        save_model(learn(X, y, **options), output)
     tell(f"Saved the model as {output}")
 
 
-def _new_extractor(learner: Learner, language: str, verbs: list[str] | None) -> Any:
+def _new_extractor(learner: Learner, language: Any, verbs: list[str] | None) -> Any:
     from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
+    from sklearn_quote.quotes.encoder._extractor import EncoderQuoteExtractor
     from sklearn_quote.quotes.etl._extractor import ETLQuoteExtractor
 
-    extractor = ETLQuoteExtractor if learner is Learner.ETL else PerceptronQuoteExtractor
-    return extractor(language, speech_verbs=verbs, random_state=0, verbose=sys.stderr.isatty())
+    classes = {
+        Learner.PERCEPTRON: PerceptronQuoteExtractor,
+        Learner.ETL: ETLQuoteExtractor,
+        Learner.ENCODER: EncoderQuoteExtractor,
+    }
+    return classes[learner](language, speech_verbs=verbs, random_state=0)
 
 
-def _adaptable_model(name: str, language: str | None, verbs: list[str] | None) -> Any:
+def _train_encoder(
+    extractor: Any,
+    X: list[str],
+    y: list[Any],
+    output: Path,
+    encoder: str | None,
+    device: str | None,
+) -> None:
+    """Train and save, with checkpoints beside the output until it is written."""
+    from sklearn_quote.storage._model_file import save_model
+
+    checkpoints = output.with_name(f"{output.name}.checkpoints")
+    if encoder and Path(encoder).is_dir():
+        encoder = str(Path(encoder).resolve())  # the model may be used from another folder
+    tell(f"If this is interrupted, the same command goes on from {checkpoints}.")
+    settings = {"encoder": encoder or extractor.encoder, "device": device or "cpu"}
+    extractor.set_params(**settings, verbose=True, checkpoint=checkpoints).partial_fit(X, y)
+    # These belong to this run, and not to the model.
+    extractor.set_params(device=None, verbose=False, checkpoint=None)
+    extractor.stages_["proposer"].set_params(device="cpu", verbose=False, checkpoint=None)
+    save_model(extractor, output)
+    for path in checkpoints.glob("*.checkpoint*"):
+        path.unlink()
+    with suppress(OSError):  # it may hold files of the user's
+        checkpoints.rmdir()
+
+
+def _learner_of(extractor: Any) -> Learner:
+    return Learner.ENCODER if hasattr(extractor, "encoder") else Learner.PERCEPTRON
+
+
+def _adaptable_model(
+    name: str, learner: Learner | None, language: str | None, verbs: list[str] | None
+) -> Any:
     extractor = load_extractor(name)
     if not hasattr(extractor, "partial_fit"):
         raise ValueError(
             f"{name}: only a perceptron model can be adapted, and this is an extractor of rules; "
             "train anew on all the corpora, without --from"
         )
-    if language and load_language(language).code != load_language(extractor.language).code:
+    if learner not in (None, own := _learner_of(extractor)):
+        raise ValueError(f"{name} was made by the {own} learner, so {learner} cannot adapt it")
+    if (
+        own is Learner.PERCEPTRON
+        and language
+        and not _are_one_language(language, extractor.language)
+    ):
         raise ValueError(f"{name} is a model for {extractor.language}, not for {language}")
     if verbs:
         extractor.set_params(speech_verbs=[*(extractor.speech_verbs or ()), *verbs])
     return extractor
+
+
+def _are_one_language(first: str, second: str) -> bool:
+    return load_language(first).code == load_language(second).code
 
 
 def _warn_of_other_language(corpus: str, texts: list[str], language: str) -> None:

@@ -16,7 +16,6 @@ from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.etl._extractor import ETLQuoteExtractor
 from sklearn_quote.quotes.etl._stages import Baseline, CueStage, WindowStages
-from sklearn_quote.quotes.stages._calling import propose
 from sklearn_quote.quotes.stages._selector import CandidateSelector
 
 
@@ -55,7 +54,7 @@ def _by_features(extractor: Any, words: Words, attribution: Attribution) -> dict
     selector = extractor.stages_["selector"]
     if not isinstance(selector, CandidateSelector) or selector.model_ is None:
         raise ValueError(f"a {type(selector).__name__} as the selector has no weights to explain")
-    candidates = propose(extractor.stages_["proposer"], extractor.preprocessor_, words)
+    candidates = extractor._propose(words)
     model, table = selector.model_, selector._table(words, candidates)
     attributions = candidates.attributions()
     best_first = np.argsort(-model.scores(table)[:, 0], kind="stable").tolist()

@@ -5,10 +5,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sklearn_quote.quotes.encoder._files import require_extra
 from sklearn_quote.text import known_languages, load_language
 
 FOLDER = Path(__file__).parent / "models"
-NAMES = ("en", "pt", "en-attributions")
+LINEAR_NAMES = ("en", "pt", "en-attributions")
+NAMES = (*LINEAR_NAMES, "encoder")
 _LANGUAGE_CODE = re.compile("[a-zA-Z]{2,3}([-_][a-zA-Z]{2})?")
 
 
@@ -16,7 +18,8 @@ def load_extractor(model: str | PathLike[str] = "en") -> Any:
     """Return a fitted extractor: a bundled one by its name, or that of a model file.
 
     "en" and "pt" find what a reader would call a quotation. "en-attributions" also finds wishes,
-    plans, feelings, and speech verbs with a plain object.
+    plans, feelings, and speech verbs with a plain object. "encoder" is the more accurate and
+    slower model for any language, which needs the extra of that name.
 
     Examples
     --------
@@ -29,6 +32,8 @@ def load_extractor(model: str | PathLike[str] = "en") -> Any:
     from sklearn_quote.quotes._extractor import QuoteExtractor
     from sklearn_quote.storage._model_file import load_model
 
+    if model == "encoder":
+        require_extra()
     if model in NAMES:
         return load_model(FOLDER / f"{model}.model")
     if isinstance(model, str) and _LANGUAGE_CODE.fullmatch(model) and not Path(model).is_file():

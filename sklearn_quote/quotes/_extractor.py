@@ -63,10 +63,13 @@ class QuoteExtractor(RaggedEstimator):
     def _find_attributions(self, words: Words) -> list[Attribution]:
         raise NotImplementedError
 
-    def _load_language(self) -> Language:
+    def _base_language(self) -> Language:
         if not isinstance(self.language, str):
             raise ValueError(f"language must be a code such as 'en', not {self.language!r}")
-        language = load_language(self.language)
+        return load_language(self.language)
+
+    def _load_language(self) -> Language:
+        language = self._base_language()
         given = [] if self.speech_verbs is None else as_samples(self.speech_verbs, "speech_verbs")
         verbs = {verb: verb for verb in (str(verb).strip().lower() for verb in given) if verb}
         return replace(language, speech_verbs=verbs | language.speech_verbs) if verbs else language

@@ -24,6 +24,7 @@ from sklearn_quote.quotes._pretrained import bundled_tagger
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages import _calling
 from sklearn_quote.quotes.stages._candidate_quotations import to_candidate_quotations
+from sklearn_quote.quotes.stages._candidates import Candidates
 from sklearn_quote.quotes.stages._corpus import Corpus
 from sklearn_quote.quotes.stages._proposer import Proposer
 from sklearn_quote.quotes.stages._selector import CandidateSelector, default_features
@@ -32,7 +33,11 @@ from sklearn_quote.quotes.stages._stage import Stage
 from sklearn_quote.quotes.stages.pointers._proposer import CandidateProposer
 from sklearn_quote.quotes.stages.tagging._proposer import TaggingProposer
 
-PREDICTING_STAGES = ("proposer", "selector", "speaker_resolver")
+PREDICTING_STAGES = {
+    "proposer": Proposer,
+    "selector": CandidateSelector,
+    "speaker_resolver": SpeakerResolver,
+}
 
 
 class PerceptronQuoteExtractor(QuoteExtractor):
@@ -136,8 +141,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         """
         if hasattr(self, "stages_"):
             stages = self._new_stages(self.stages_)
-            warm = [n for n, each in stages.items() if isinstance(each, Stage) and each._is_warm()]
-            if warm:
+            if warm := self._warm_stages(stages):
                 return self._adapt((X, y, sample_weight, auxiliary), stages, warm)
         stages, language = self._new_stages({}), self._load_language()
         preprocessor = Preprocessor(
@@ -161,9 +165,13 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         check_is_fitted(self)
         found = []
         for words in map(self._words, batches(check_articles(X))):
-            candidates = _calling.propose(self.stages_["proposer"], self.preprocessor_, words)
-            found += to_candidate_quotations(words, candidates)
+            found += to_candidate_quotations(words, self._propose(words))
         return ragged(found)
+
+    def _warm_stages(self, stages: dict[str, Any]) -> list[str]:
+        return [
+            name for name, each in stages.items() if isinstance(each, Stage) and each._is_warm()
+        ]
 
     def _adapt(self, data: tuple[Any, ...], stages: dict[str, Any], names: list[str]) -> Self:
         """Go on from the fitted stages that `names` lists, and fit the others anew."""
@@ -188,6 +196,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         check_number(self, "min_confidence", 0, 1)
         if not corpus.gold and not {"proposer", "selector"} <= earlier.keys():
             raise ValueError("there is nothing to learn from: no article has a quotation")
+        stages = {name: self._configured(name, stage) for name, stage in stages.items()}
         proposer, proposals = _calling.fit_proposer(
             stages["proposer"], earlier.get("proposer"), corpus
         )
@@ -232,9 +241,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         if isinstance(stage, type) or not all(hasattr(stage, method) for method in methods):
             raise ValueError(f"{name} must be an estimator with fit and predict, not {stage!r:.60}")
         expected: Any = self._defaults[name]
-        if isinstance(stage, Stage) and not isinstance(
-            stage, Proposer if name == "proposer" else expected
-        ):
+        if isinstance(stage, Stage) and not isinstance(stage, PREDICTING_STAGES[name]):
             raise ValueError(
                 f"{name} cannot be a {type(stage).__name__}; try a {expected.__name__}"
             )
@@ -259,7 +266,7 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         takers = [
             stage
             for stage in stages.values()
-            if isinstance(stage, served) and getattr(stage, parameter) is None
+            if isinstance(stage, served) and getattr(stage, parameter, False) is None
         ]
         for stage in takers:
             stage.set_params(**{parameter: clone(value, safe=False)})
@@ -277,8 +284,17 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         check_is_fitted(self)
         return self.preprocessor_.words(texts)
 
+    def _configured(self, name: str, stage: Any) -> Any:
+        """Return a stage with the extractor's settings that can change after fitting."""
+        return stage
+
+    def _stage(self, name: str) -> Any:
+        return self._configured(name, self.stages_[name])
+
+    def _propose(self, words: Words) -> Candidates:
+        return _calling.propose(self._stage("proposer"), self.preprocessor_, words)
+
     def _find_attributions(self, words: Words) -> list[Attribution]:
-        proposer, selector, resolver = map(self.stages_.__getitem__, PREDICTING_STAGES)
-        candidates = _calling.propose(proposer, self.preprocessor_, words)
-        chosen = _calling.select(selector, self.preprocessor_, words, candidates)
-        return _calling.resolve(resolver, self.preprocessor_, words, chosen)
+        preprocessor = self.preprocessor_
+        chosen = _calling.select(self._stage("selector"), preprocessor, words, self._propose(words))
+        return _calling.resolve(self._stage("speaker_resolver"), preprocessor, words, chosen)

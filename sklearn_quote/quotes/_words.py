@@ -65,6 +65,7 @@ class Words:
         self.token_starts = joined([document.starts for document in documents])
         self.token_ends = joined([document.ends for document in documents])
         self.token_articles, self.token_sentences = Segments(bounds), Segments(sentences)
+        self.token_paragraphs = Segments(paragraphs)
         self.token = np.flatnonzero(self.tokens.test(re.compile(r"\w").search))
         self.articles, self.sentences, self.paragraphs = (
             Segments(np.searchsorted(self.token, offsets))

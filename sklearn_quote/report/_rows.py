@@ -25,7 +25,8 @@ _FIELD_OF_COLUMN = {
 } | {f"{role}_offsets": role for role in ROLES}
 COLUMNS = ("id", *_FIELD_OF_COLUMN)
 # These follow the input's own columns, which keep the places that they had before.
-LATER_COLUMNS = ("speaker_confidence", "extracted_by")
+ARTICLE_COLUMNS = ("detected_language", "extracted_by")
+LATER_COLUMNS = ("speaker_confidence", *ARTICLE_COLUMNS)
 
 _CELL_LIMIT = 32_767
 _CUT_MARK = "…[cut]"
@@ -49,7 +50,8 @@ def to_dataframe(y: Any, ids: Any = None) -> "pd.DataFrame":
     Returns
     -------
     pandas.DataFrame
-        The columns of the command line's CSV, with nothing escaped or cut, and no ``extracted_by``.
+        The columns of the command line's CSV up to ``speaker_confidence``,
+        with nothing escaped or cut.
 
     Examples
     --------
@@ -92,9 +94,9 @@ def csv_rows(
 ) -> str:
     """Write a record for each quotation. They end in CRLF, which must not be translated."""
     extra = [article.extra.get(column) for column in extra_columns]
-    model = article.extra.get("extracted_by")
+    added = [article.extra.get(column) for column in ARTICLE_COLUMNS]
     return _lines(
-        [*_row(article.id, quotation), *extra, quotation.speaker_confidence, model]
+        [*_row(article.id, quotation), *extra, quotation.speaker_confidence, *added]
         for quotation in quotations
     )
 

@@ -1,6 +1,7 @@
 """Describe an estimator as JSON and plain arrays, without pickle."""
 
 import dataclasses
+from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,8 @@ class _Encoder:
 
         if isinstance(value, np.generic):
             value = value.item()
+        if isinstance(value, PathLike):
+            value = fspath(value)
         if value is None or isinstance(value, str | int | float):
             return value
         if isinstance(value, list):

@@ -44,6 +44,13 @@ STORED_TYPES = {
     "name_model": "sklearn_quote.quotes.speakers._context:NameModel",
     "speaker_model": "sklearn_quote.quotes.speakers._model:SpeakerModel",
     "speaker_resolver": "sklearn_quote:SpeakerResolver",
+    "encoder_extractor": "sklearn_quote:EncoderQuoteExtractor",
+    "encoder_features": "sklearn_quote:EncoderFeatures",
+    "encoder_proposer": "sklearn_quote:EncoderProposer",
+    "encoder_weights": "sklearn_quote.quotes.encoder._weights:EncoderWeights",
+    "multilingual_speaker_resolver": (
+        "sklearn_quote.quotes.encoder._speakers:MultilingualSpeakerResolver"
+    ),
 }
 
 

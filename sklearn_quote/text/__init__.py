@@ -1,8 +1,11 @@
 """Tokens, sentences, paragraphs and quotation marks from raw text. Internal to the package."""
 
+from ._detection import detect_language
 from ._document import Document, analyse
 from ._language import (
+    ANY_LANGUAGE,
     Language,
+    any_language,
     commonest_language,
     known_languages,
     load_language,
@@ -10,10 +13,13 @@ from ._language import (
 )
 
 __all__ = [
+    "ANY_LANGUAGE",
     "Document",
     "Language",
     "analyse",
+    "any_language",
     "commonest_language",
+    "detect_language",
     "known_languages",
     "load_language",
     "recognise_language",

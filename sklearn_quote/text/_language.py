@@ -5,13 +5,14 @@ import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 _FOLDER = files(__package__) / "languages"
 _CHARACTERS_TO_RECOGNISE = 2000
+ANY_LANGUAGE = "mul"  # ISO 639's code for several languages
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Language:
     credit_words: tuple[str, ...] = ()
     generic_bodies: tuple[str, ...] = ()
     outlet_words: tuple[str, ...] = ()
+    splits_unspaced_scripts: bool = False
 
     def __post_init__(self) -> None:
         # JSON and TOML give lists.
@@ -109,6 +111,30 @@ def load_language(code: str) -> Language:
         name: value.split() if isinstance(value, str) else value for name, value in data.items()
     }
     return Language(code=base if known else code, **data)
+
+
+@cache
+def any_language() -> Language:
+    """Return the language for texts in any: the defaults, and some lists of all the known ones."""
+    known = list(map(load_language, known_languages()))
+    lists: dict[str, Any] = {
+        name: sorted({form for language in known for form in getattr(language, name)})
+        for name in (
+            "abbreviations",
+            "number_abbreviations",
+            "clitics",
+            "elisions",
+            "thought_verbs",
+        )
+    }
+    default = load_language(ANY_LANGUAGE)
+    return replace(
+        default,
+        opening_marks=(*default.opening_marks, "「", "『"),
+        closing_marks=(*default.closing_marks, "」", "』"),
+        splits_unspaced_scripts=True,
+        **lists,
+    )
 
 
 def recognise_language(text: str) -> str:

@@ -20,6 +20,8 @@ INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\
 _APOSTROPHES = "'’‘´`"
 _APOSTROPHE = f"[{_APOSTROPHES}]"
 _ACCENTS = "".join(c for c in map(chr, range(0x2100)) if unicodedata.category(c).startswith("M"))
+# Thai, Lao, Burmese, Khmer, kana and Han.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 
 
 def tokenize(text: str, language: Language) -> tuple[list[str], Offsets, Offsets]:
@@ -30,6 +32,7 @@ def tokenize(text: str, language: Language) -> tuple[list[str], Offsets, Offsets
         language.elisions,
         language.abbreviations,
         language.number_abbreviations,
+        language.splits_unspaced_scripts,
     )
     # Unicode counts the apostrophe ʼ as a letter, so it is replaced with ’.
     gaps_and_tokens = pattern.split(text.replace("ʼ", "’"))
@@ -58,6 +61,7 @@ def _token_pattern(
     elisions: tuple[str, ...],
     abbreviations: tuple[str, ...],
     number_abbreviations: tuple[str, ...],
+    splits_unspaced_scripts: bool,
 ) -> re.Pattern[str]:
     at_clitic = _at_apostrophe_of(clitics)
     # Makes the match backtrack, so a clitic keeps the letters before its apostrophe: do|n't.
@@ -66,9 +70,11 @@ def _token_pattern(
     accents = f"[{_ACCENTS}]{{0,8}}"
     connector = rf"""{accents}(?: [-‐‑&@] | [{INVISIBLE}]+ | (?!{at_clitic}){_APOSTROPHE}
         | (?<=\d)[.,:/](?=\d) | \.(?=[a-z]{{2}}|[ºª]) | (?<!\w) )"""
-    word = rf"\w+ (?:{connector}\w+)* {accents} (?!{past_clitic})"
+    unspaced = _UNSPACED if splits_unspaced_scripts else ""
+    letter = rf"[^\W{unspaced}]"
+    word = rf"{letter}+ (?:{connector}{letter}+)* {accents} (?!{past_clitic})"
     alternatives = [
-        r"[^\W\d]+(?=[ ,])",  # most tokens, so it comes first
+        rf"[^\W\d{unspaced}]+(?=[ ,])",  # most tokens, so it comes first
         r"(?:https?://|www\.) [^\s<>\"“”«»‘’]* [\w/]",
         r"(?:[A-Za-z]\.){2,8} (?:-\w+)* (?![a-z])",
         rf"(?=\w[\w.{_ACCENTS}]{{0,12}}\.|\w\.)"
@@ -79,6 +85,7 @@ def _token_pattern(
         rf"[A-Z]{{1,2}}\$ | [@\#]?{word}",
         r"\.{2,4} | -{2,3}",
         _either(re.escape(mark) for mark in marks if len(mark) > 1),
+        rf"\w{accents}" if unspaced else "(?!)",
         r"\S",
     ]
     return re.compile(rf"(?=[^\s\x00{INVISIBLE}])({'|'.join(alternatives)})", re.VERBOSE)

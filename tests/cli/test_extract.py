@@ -167,7 +167,12 @@ def test_results_name_their_model_after_the_inputs_own_columns(run):
     header, row, *_ = csv.reader(
         run("extract in.csv --model en-attributions --format csv").out.splitlines()
     )
-    assert header[-3:] == ["article_extracted_by", "speaker_confidence", "extracted_by"]
+    assert header[-4:] == [
+        "article_extracted_by",
+        "speaker_confidence",
+        "detected_language",
+        "extracted_by",
+    ]
     assert (row[-3], row[-1]) == ("Kim", f"en-attributions, {package}")
     assert 0.5 < float(row[-2]) <= 1
 

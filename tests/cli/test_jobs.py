@@ -26,7 +26,14 @@ def test_reading_stays_only_a_few_batches_ahead():
         submitted[-1].set_result([([], "en") for _ in texts])
         return submitted[-1]
 
-    next(run_in_order(submit, lambda: 2, (Article(number, "") for number in range(999))))
+    next(
+        run_in_order(
+            Extraction(None, None),
+            submit,
+            lambda: 2,
+            (Article(number, "") for number in range(999)),
+        )
+    )
     assert len(submitted) == 2 * BATCHES_PER_WORKER + 1
 
 

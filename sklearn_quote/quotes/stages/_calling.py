@@ -18,17 +18,20 @@ from sklearn_quote._core.samples import Array, as_samples
 from sklearn_quote.quotes._attributions import Attribution, to_quotations, word_attributions
 from sklearn_quote.quotes._preprocessor import Preprocessor
 from sklearn_quote.quotes._words import Words
+from sklearn_quote.quotes.encoder._proposer import EncoderProposer
+from sklearn_quote.quotes.encoder._speakers import MultilingualSpeakerResolver
 from sklearn_quote.quotes.stages._candidate_quotations import to_candidate_quotations, to_candidates
 from sklearn_quote.quotes.stages._candidates import Candidates, Proposals
 from sklearn_quote.quotes.stages._corpus import Corpus, TokenizedArticle, folds
-from sklearn_quote.quotes.stages._proposer import Proposer
+from sklearn_quote.quotes.stages._linear_proposer import LinearProposer
 from sklearn_quote.quotes.stages._selector import CandidateSelector
 from sklearn_quote.quotes.stages._speaker_resolver import SpeakerResolver
 from sklearn_quote.quotes.stages.pointers._proposer import CandidateProposer
 from sklearn_quote.quotes.stages.tagging._proposer import TaggingProposer
 
 FOLDS = 4
-OWN_PROPOSERS = CandidateProposer, TaggingProposer
+OWN_PROPOSERS = CandidateProposer, TaggingProposer, EncoderProposer
+OWN_RESOLVERS = SpeakerResolver, MultilingualSpeakerResolver
 
 
 def fit_proposer(new: Any, earlier: Any, corpus: Corpus) -> tuple[Any, Proposals]:
@@ -47,7 +50,7 @@ def fit_proposer(new: Any, earlier: Any, corpus: Corpus) -> tuple[Any, Proposals
     numbers, labelled = np.arange(len(X)), np.flatnonzero(list(map(len, y)))
     fitted = fit_on(numbers)
     found = _quotations("proposer", fitted, X)
-    n_folds = new.cv if isinstance(new, Proposer) else FOLDS
+    n_folds = new.cv if isinstance(new, LinearProposer) else FOLDS
     for is_held in folds(labelled, labelled, n_folds):
         held = labelled[is_held]
         proposer = fit_on(np.setdiff1d(numbers, held))
@@ -69,7 +72,7 @@ def fit_selector(new: Any, earlier: Any, corpus: Corpus, proposals: Proposals) -
 
 
 def fit_speaker_resolver(new: Any, earlier: Any, corpus: Corpus) -> Any:
-    if type(new) is SpeakerResolver:
+    if type(new) in OWN_RESOLVERS:
         new._learn(corpus, earlier)
         return new
     unnamed = to_quotations(corpus.words, [each._replace(speaker=None) for each in corpus.gold])
@@ -102,7 +105,7 @@ def resolve(
     resolver: Any, preprocessor: Preprocessor, words: Words, attributions: list[Attribution]
 ) -> list[Attribution]:
     """Fill in the speaker of each attribution."""
-    if type(resolver) is SpeakerResolver:
+    if type(resolver) in OWN_RESOLVERS:
         return resolver._resolve(words, attributions)
     quotations = to_quotations(words, attributions)
     X = list(zip(TokenizedArticle.all_of(preprocessor, words), quotations, strict=True))

@@ -1,40 +1,19 @@
-"""What the proposers share: training by folds, so that the selector learns from honest errors."""
+"""What every proposer shares."""
 
-from collections.abc import Iterable
 from typing import Any, Self
 
-import numpy as np
-
-from sklearn_quote._core.parameters import check_number
-from sklearn_quote._core.progress import progress
 from sklearn_quote._core.quotation import check_articles
 from sklearn_quote._core.samples import Array, ragged
-from sklearn_quote.linear._adaptation import MIN_GAIN, net_gain
 from sklearn_quote.metrics import quotation_recall
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidate_quotations import to_candidate_quotations
 from sklearn_quote.quotes.stages._candidates import Candidates, Proposals
-from sklearn_quote.quotes.stages._corpus import Corpus, folds
+from sklearn_quote.quotes.stages._corpus import Corpus
 from sklearn_quote.quotes.stages._stage import Stage
-
-# With fewer cues than this, the models of a fold have too little to learn from.
-MIN_CUES_FOR_FOLDS = 40
-# The selector must see wrong cues to learn to refuse them, even if none passes the threshold.
-CUES_PER_QUOTATION = 2
-# For each fold, the flags of its words, and the models that have not seen them.
-Folds = list[tuple[Array, Any]]
 
 
 class Proposer(Stage):
-    """A stage that proposes candidates by several linear models.
-
-    A subclass has a training set, with `anchors` and `tasks`, and a record of fitted `models`. Both
-    name the models alike.
-    """
-
-    cv: int
-    verbose: bool
-    models_: Any
+    """A stage that proposes candidates."""
 
     def predict(self, X: Any) -> Array:
         """Return each article's candidates, as a list of `Quotation` that may overlap."""
@@ -50,30 +29,6 @@ class Proposer(Stage):
     def _check_parameters(self) -> None:
         raise NotImplementedError
 
-    def _training_set(self, corpus: Corpus, start: Any) -> Any:
-        raise NotImplementedError
-
-    def _train(self, data: Any, is_used: Array, seed: int) -> Any:
-        """Learn from the words that `is_used` flags; None if they hold no cue."""
-        raise NotImplementedError
-
-    def _adapt(self, start: Any, data: Any, is_used: Array, seed: int, fully: bool) -> Any:
-        """Go on from the models `start`. Move all their weights, or only add features."""
-        raise NotImplementedError
-
-    def _candidates(
-        self, models: Any, words: Words, is_read: Array, min_cues: int = 0
-    ) -> Candidates:
-        """Propose for the cues among the flagged words, and for at least `min_cues` of them."""
-        raise NotImplementedError
-
-    def _propose(self, words: Words) -> Candidates:
-        self._check_parameters()
-        parts = [Candidates.from_marks(words)]
-        if self.models_ is not None and len(words):
-            parts.append(self._candidates(self.models_, words, np.ones(len(words), dtype=bool)))
-        return Candidates.joined(parts)
-
     def _fit(self, X: Any, y: Any, sample_weight: Any, earlier: Self | None) -> Self:
         corpus, _ = self._corpus(check_articles(X), y, sample_weight, earlier)
         self._learn(corpus, earlier, for_selector=False)
@@ -81,71 +36,7 @@ class Proposer(Stage):
 
     def _learn(self, corpus: Corpus, earlier: Self | None, for_selector: bool = True) -> Proposals:
         """Fit, and return the candidates that a selector is to learn from."""
-        self._check_parameters()
-        check_number(self, "cv", 2, whole=True)
-        seed, words, start = self._seed(), corpus.words, earlier.models_ if earlier else None
-        data, is_own = (
-            self._training_set(corpus, start),
-            ~corpus.are_auxiliary(np.arange(len(words))),
-        )
-        n_cues, moves_all_weights = np.count_nonzero(is_own[data.anchors]), None
-        if start is None:
-            has_folds = for_selector and n_cues >= MIN_CUES_FOR_FOLDS
-            held_out = self._folds(words, is_own) if has_folds else ()
-            by_fold = [(is_held, self._train(data, ~is_held, seed)) for is_held in held_out]
-            models = self._train(data, np.ones(len(words), dtype=bool), seed)
-        else:
-            models, by_fold = self._best_adaptation(start, data, words, is_own, seed)
-            moves_all_weights = bool(by_fold)
-        self.models_, self.preprocessor_ = models, corpus.preprocessor
+        raise NotImplementedError
 
-        by_fold = by_fold or [(is_own, models)]
-        from_marks = Candidates.from_marks(words)
-        parts = [from_marks[is_own[from_marks.start]]]
-        for is_held, fold_models in by_fold if for_selector else ():
-            if fold_models is not None:
-                min_cues = int(CUES_PER_QUOTATION * n_cues * is_held[is_own].mean())
-                parts.append(self._candidates(fold_models, words, is_held, min_cues))
-        return Proposals(Candidates.joined(parts), moves_all_weights)
-
-    def _best_adaptation(
-        self, start: Any, data: Any, words: Words, is_own: Array, seed: int
-    ) -> tuple[Any, Folds]:
-        """Move all the weights, add features, or keep `start`, whichever held-out folds favour.
-
-        The folds' models are returned too, if all the weights move.
-        """
-        moved, extended = [], []
-        for is_held in self._folds(words, is_own):
-            moved.append((is_held, self._adapt(start, data, ~is_held, seed, fully=True)))
-            extended.append((is_held, self._adapt(start, data, ~is_held, seed, fully=False)))
-        gain, gain_by_new_features = _gain(data, start, moved), _gain(data, start, extended)
-        everything = np.ones(len(words), dtype=bool)
-        if gain >= MIN_GAIN and gain > gain_by_new_features:
-            return self._adapt(start, data, everything, seed, fully=True), moved
-        if gain_by_new_features >= 0:
-            return self._adapt(start, data, everything, seed, fully=False), []
-        return start, []  # where the labels are noisy, even new features do harm
-
-    def _folds(self, words: Words, is_own: Array) -> Iterable[Array]:
-        """Flag the held-out words of each fold. Auxiliary articles are never held out."""
-        held_out = []
-        for is_held in folds(words.articles.of[is_own], words.paragraphs.of[is_own], self.cv):
-            held_out.append(np.zeros(len(words), dtype=bool))
-            held_out[-1][is_own] = is_held
-        return progress(held_out, "Training", self.verbose)
-
-
-def _gain(data: Any, start: Any, by_fold: Folds) -> float:
-    """Weigh how many more held-out samples the folds' models get right than `start` does."""
-    return net_gain(
-        (task, start.models[name], adapted.models[name])
-        for is_held, adapted in by_fold
-        for name, task in data.tasks(is_held).items()
-    )
-
-
-def lowered_threshold(scores: Array, threshold: float, min_count: int) -> float:
-    """Lower a threshold until `min_count` of the scores reach it, or all do."""
-    best = np.sort(scores)[::-1][:min_count]
-    return min(threshold, best.min(initial=np.inf))
+    def _propose(self, words: Words) -> Candidates:
+        raise NotImplementedError

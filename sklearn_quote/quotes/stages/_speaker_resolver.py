@@ -65,10 +65,12 @@ class SpeakerResolver(Stage):
 
     def predict(self, X: Any) -> Array:
         """Return, for each article, the list of its quotations' speakers."""
+        check_number(self, "min_confidence", 0, 1)
         (articles, quotations), found = check_pairs(X), list[list[str | None]]()
         for words in self._batches(articles):
             own = quotations[len(found) : len(found) + len(words.texts)]
-            found += self._speakers_of(words, own)
+            named = self._named_quotations(words, own)
+            found += [[self._if_likely(each).speaker for each in article] for article in named]
         return ragged(found)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -98,21 +100,25 @@ class SpeakerResolver(Stage):
     def _resolve(self, words: Words, attributions: list[Attribution]) -> list[Attribution]:
         """Fill in the speakers of attributions that are in the order of the text."""
         check_number(self, "min_confidence", 0, 1)
-        named = self.model_.resolve(words, attributions)
-        return [
-            each._replace(speaker=None, speaker_confidence=None)
-            if each.speaker_confidence is not None and each.speaker_confidence < self.min_confidence
-            else each
-            for each in named
-        ]
+        return list(map(self._if_likely, self._name(words, attributions)))
 
-    def _speakers_of(self, words: Words, quotations: list[list[Quotation]]) -> list[list[Any]]:
-        """Resolve quotations that may be in any order, or have no words."""
+    def _name(self, words: Words, attributions: list[Attribution]) -> list[Attribution]:
+        return self.model_.resolve(words, attributions)
+
+    def _if_likely(self, named: Attribution) -> Attribution:
+        if named.speaker_confidence is not None and named.speaker_confidence < self.min_confidence:
+            return named._replace(speaker=None, speaker_confidence=None)
+        return named
+
+    def _named_quotations(
+        self, words: Words, quotations: list[list[Quotation]]
+    ) -> list[list[Attribution]]:
+        """Name quotations that may be in any order, or have no words."""
         pairs = sorted(word_attributions(words, quotations), key=lambda pair: pair[1].content)
-        names = [each.speaker for each in self._resolve(words, [each for _, each in pairs])]
         keys = ((words.articles.of[a.content[0][0]], id(quotation)) for quotation, a in pairs)
-        found = dict(zip(keys, names, strict=True))
-        return [[found.get((n, id(q))) for q in own] for n, own in enumerate(quotations)]
+        found = dict(zip(keys, self._name(words, [each for _, each in pairs]), strict=True))
+        unnamed = Attribution(content=())
+        return [[found.get((n, id(q)), unnamed) for q in own] for n, own in enumerate(quotations)]
 
 
 def _with_speakers(quotations: list[list[Quotation]], y: Any) -> list[list[Quotation]]:

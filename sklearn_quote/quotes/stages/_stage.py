@@ -21,7 +21,7 @@ from sklearn_quote.quotes._pretrained import bundled_tagger
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._corpus import Corpus, TokenizedArticle
 from sklearn_quote.solvers import Solver
-from sklearn_quote.text import commonest_language, load_language
+from sklearn_quote.text import Language, commonest_language, load_language
 
 
 class Stage(RaggedEstimator):
@@ -52,13 +52,13 @@ class Stage(RaggedEstimator):
 
     def _own_settings(self) -> dict[str, Any]:
         """The parameters that an extractor does not hand down, such as thresholds."""
-        shared = ("learner", "features", "random_state", "verbose")
+        shared = ("learner", "features", "random_state", "verbose", "checkpoint")
         return {
             key: value for key, value in self.get_params(deep=False).items() if key not in shared
         }
 
     def _is_warm(self) -> bool:
-        return bool(getattr(self.learner, "warm_start", False))
+        return bool(getattr(getattr(self, "learner", None), "warm_start", False))
 
     def _corpus(
         self, articles: list[str], y: Any, sample_weight: Any, earlier: Self | None
@@ -69,12 +69,13 @@ class Stage(RaggedEstimator):
         elif earlier is not None:
             preprocessor = earlier.preprocessor_
         else:
-            code = commonest_language(articles)
-            preprocessor = Preprocessor(
-                load_language(code), bundled_tagger(code), WordListFeatures()
-            )
+            language = self._language_of(articles)
+            preprocessor = Preprocessor(language, bundled_tagger(language.code), WordListFeatures())
         corpus = Corpus.of(preprocessor, articles, y, sample_weight, fit_features=False)
         return corpus, np.flatnonzero(check_weights(sample_weight, len(articles)))
+
+    def _language_of(self, articles: list[str]) -> Language:
+        return load_language(commonest_language(articles))
 
     def _batches(self, articles: list[str]) -> Iterator[Words]:
         check_is_fitted(self)

@@ -15,7 +15,7 @@ from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidates import Candidates
 from sklearn_quote.quotes.stages._corpus import Corpus
-from sklearn_quote.quotes.stages._proposer import Proposer, lowered_threshold
+from sklearn_quote.quotes.stages._linear_proposer import LinearProposer, lowered_threshold
 from sklearn_quote.quotes.stages._stage import with_wide_margin
 from sklearn_quote.quotes.stages.pointers._models import PointerModels, possible_cues
 from sklearn_quote.quotes.stages.pointers._questions import cue_questions
@@ -29,7 +29,7 @@ ADAPTATION = AdaptationSettings(margin=2.0, step=2.0, known_share=1.0)
 CUES_AT_ONCE = 5000
 
 
-class CandidateProposer(Proposer):
+class CandidateProposer(LinearProposer):
     """Propose candidate quotations, several times more than are right, for a selector.
 
     One perceptron scores each verb, and each other word that has been a cue. For a likely cue,

@@ -13,7 +13,7 @@ from sklearn_quote.quotes._added_features import NO_TOKEN, adjacent_tokens, with
 from sklearn_quote.quotes._window_features import Windows, window_bounds
 from sklearn_quote.quotes._words import Words, cached_per_batch
 from sklearn_quote.quotes.stages._candidates import Candidates, overlap
-from sklearn_quote.quotes.stages._proposer import lowered_threshold
+from sklearn_quote.quotes.stages._linear_proposer import lowered_threshold
 from sklearn_quote.solvers import Viterbi
 from sklearn_quote.solvers._kernels.paths import best_paths
 

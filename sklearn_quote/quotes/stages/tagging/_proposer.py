@@ -22,7 +22,7 @@ from sklearn_quote.quotes._cue_features import cue_table
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidates import Candidates
 from sklearn_quote.quotes.stages._corpus import Corpus
-from sklearn_quote.quotes.stages._proposer import Proposer
+from sklearn_quote.quotes.stages._linear_proposer import LinearProposer
 from sklearn_quote.quotes.stages._stage import with_wide_margin
 from sklearn_quote.quotes.stages.tagging._models import Limits, TaggingModels, with_cue_features
 from sklearn_quote.quotes.stages.tagging._training_set import TaggingTrainingSet
@@ -39,7 +39,7 @@ ADAPTATION = {
 }
 
 
-class TaggingProposer(Proposer):
+class TaggingProposer(LinearProposer):
     """Propose candidate quotations by tagging. It finds fewer than `CandidateProposer`.
 
     Models from version 0.1 have this proposer, and so has an extractor whose `perceptron` is a

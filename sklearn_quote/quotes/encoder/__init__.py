@@ -1,0 +1,1 @@
+"""The extractor that proposes with a pretrained encoder. Only `network` imports torch."""

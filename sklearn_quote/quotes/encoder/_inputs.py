@@ -1,0 +1,115 @@
+"""A batch of articles as the network reads it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sklearn_quote._core.samples import Array, offsets_of
+from sklearn_quote.quotes._flags import last_flagged, next_flagged, previous
+from sklearn_quote.quotes._words import Words
+from sklearn_quote.quotes.encoder._subwords import split_into_subwords
+from sklearn_quote.quotes.encoder._windows import USUAL_SIZE, Cut, Window, windows
+
+# Punctuation further than this from any word of its paragraph is not read.
+MAX_TO_WORD = 4
+N_FLAGS = 9
+
+
+class WindowInput(NamedTuple):
+    """A window's subwords, and a row for each of its words.
+
+    `first` and `last` are places in `ids`. `segments` numbers the word's sentence, its paragraph,
+    and its run of words that are all inside marks or all outside.
+    """
+
+    ids: Array
+    first: Array
+    last: Array
+    flags: Array
+    segments: Array
+
+
+class Inputs:
+    """The subwords and the layout of a batch, from which windows are taken."""
+
+    def __init__(self, words: Words, tokenizer: Any) -> None:
+        self._words, self._opening_id = words, tokenizer.encode("").ids[0]
+        rows, is_read = np.arange(len(words)), _are_near_words(words)
+        number, tokens = offsets_of(is_read), words.tokens[np.flatnonzero(is_read)]
+        # French sets spaces inside marks and before a colon, and the training languages do not.
+        follows_space = words.token_starts > np.roll(words.token_ends, 1)
+        follows_space &= ~words.tokens.test(("”", ":", ";", "?", "!").__contains__)
+        follows_space &= ~previous(words.tokens.test("“".__eq__))
+        self._ids, first, last = split_into_subwords(
+            tokenizer,
+            tokens.tolist(),
+            follows_space[is_read],
+            number[words.token_paragraphs.offsets],
+        )
+        self._first, self._last = first[number[words.token]], last[number[words.token]]
+
+        opens_sentence, opens_paragraph = (
+            words.sentences.start == rows,
+            words.paragraphs.start == rows,
+        )
+        opening_token = np.select(
+            [opens_paragraph, opens_sentence],
+            [words.token_paragraphs.start[words.token], words.token_sentences.start[words.token]],
+            words.token,
+        )
+        self._positions = np.append(first[number[opening_token]], len(self._ids))
+        opens_run = np.diff(words.stretch, prepend=-1) != 0
+        self._segments = np.column_stack([opens_sentence, opens_paragraph, opens_run]).cumsum(
+            axis=0
+        )
+        self._flags = _flags(words)
+        self._cuts = _cuts(words, opens_sentence, opens_paragraph)
+
+    def windows(self, size: int = USUAL_SIZE) -> list[Window]:
+        return windows(self._positions, self._cuts, self._words.articles.offsets, size)
+
+    def n_subwords(self, window: Window) -> int:
+        return int(self._positions[window.end] - self._positions[window.start])
+
+    def take(self, window: Window) -> WindowInput:
+        own, low = slice(window.start, window.end), self._positions[window.start]
+        high = max(self._positions[window.end], self._last[window.end - 1] + 1)
+        return WindowInput(
+            ids=np.append(self._opening_id, self._ids[low:high]),
+            first=self._first[own] - low + 1,
+            last=self._last[own] - low + 1,
+            flags=self._flags[own],
+            segments=self._segments[own],
+        )
+
+
+def _are_near_words(words: Words) -> Array:
+    tokens, paragraphs = np.arange(len(words.token_starts)), words.token_paragraphs
+    is_word = np.isin(tokens, words.token)
+    before, after = last_flagged(is_word), next_flagged(is_word, tokens)
+    follows_word = before >= np.maximum(paragraphs.start, tokens - MAX_TO_WORD)
+    return follows_word | (after < np.minimum(paragraphs.end, tokens + MAX_TO_WORD + 1))
+
+
+def _flags(words: Words) -> Array:
+    rows = np.arange(len(words))
+    flags = (
+        words.is_quoted,
+        np.isin(rows, words.stretches[:, 0]),
+        np.isin(rows + 1, words.stretches[:, 1]),
+        np.isin(rows + 1, words.stretches[words.continues, 1]),
+        words.sentences.start == rows,
+        words.sentences.end == rows + 1,
+        words.paragraphs.start == rows,
+        words.before.test(bool),
+        words.after.test(bool),
+    )
+    return np.column_stack(flags).astype(np.float32)
+
+
+def _cuts(words: Words, opens_sentence: Array, opens_paragraph: Array) -> Array:
+    """A paragraph may go on with a quotation if it opens with a mark, or follows a colon."""
+    is_announced = previous(words.after.test(lambda gap: ":" in gap))
+    is_free = opens_paragraph & ~words.is_quoted & ~is_announced
+    kinds = [Cut.FREE, Cut.PARAGRAPH, Cut.SENTENCE]
+    return np.select([is_free, opens_paragraph, opens_sentence], kinds, Cut.WORD)

@@ -1,0 +1,1 @@
+"""The encoder, its adapters and its heads in torch. Import these after `require_extra`."""

@@ -1,0 +1,58 @@
+"""Saving a training run as it goes, and resuming it."""
+
+import pickle
+import sys
+import time
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+
+from sklearn_quote._core.files import atomic_write
+from sklearn_quote._core.messages import tell
+
+SECONDS_BETWEEN_SAVES = 60
+
+
+class Checkpoint:
+    """A folder with a file for each run, named by its fingerprint. None saves nothing."""
+
+    def __init__(self, folder: str | PathLike[str] | None, verbose: bool) -> None:
+        self._verbose = verbose
+        self._folder = None if folder is None else Path(folder)
+        self._saved_at = time.monotonic()
+
+    def resume(self, fingerprint: str, learned: dict[str, nn.Parameter], optimizer: Any) -> int:
+        """Restore the parameters and the optimizer if this run was saved; return its steps."""
+        self._learned, self._optimizer = learned, optimizer
+        if self._folder is None:
+            return 0
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._path = self._folder / f"{fingerprint[:16]}.checkpoint"
+        if not self._path.exists():
+            return 0
+        try:
+            state = torch.load(self._path, map_location="cpu", weights_only=True)
+        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
+            raise ValueError(f"{self._path} is damaged; delete it to train anew") from None
+        for name, parameter in learned.items():
+            parameter.data.copy_(state["weights"][name])
+        optimizer.load_state_dict(state["optimizer"])
+        if self._verbose:
+            tell(f"Resuming from {self._path}, after step {state['n_steps']}.")
+        return state["n_steps"]
+
+    def save(self, n_steps: int, total: int) -> None:
+        """Write the state, unless that was done a moment ago."""
+        is_due = n_steps == total or time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES
+        if self._folder is None or not is_due:
+            return
+        weights = {name: each.detach() for name, each in self._learned.items()}
+        state = {"n_steps": n_steps, "weights": weights, "optimizer": self._optimizer.state_dict()}
+        with atomic_write(self._path) as file:
+            torch.save(state, file)
+        if self._verbose and not sys.stderr.isatty():  # a log gets no progress bar
+            tell(f"Saved a checkpoint at step {n_steps} of {total}.")
+        self._saved_at = time.monotonic()

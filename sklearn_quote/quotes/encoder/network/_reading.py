@@ -1,0 +1,106 @@
+"""Running a network, or a plain encoder, over windows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from sklearn_quote._core.samples import Array
+from sklearn_quote.quotes.encoder._decoding import Pointers
+from sklearn_quote.quotes.encoder._inputs import WindowInput
+from sklearn_quote.quotes.encoder._targets import Anchor
+from sklearn_quote.quotes.encoder._weights import EncoderWeights
+from sklearn_quote.quotes.encoder._windows import Window
+from sklearn_quote.quotes.encoder.network._adapters import AdaptedLinear, replace_layers
+from sklearn_quote.quotes.encoder.network._int8 import Int8Linear, has_fast_int8
+from sklearn_quote.quotes.encoder.network._loading import (
+    checked_device,
+    load_encoder,
+    load_tokenizer,
+)
+from sklearn_quote.quotes.encoder.network._network import Network, encode
+
+# A window is padded to a multiple of this, and shares a batch only with those of the same length.
+# So what is computed for it does not depend on the others.
+LENGTH_STEP = 8
+MIN_ANCHOR_PROBABILITY, MAX_ANCHORS = 0.02, 48
+_LOADING = Lock()  # a Dask worker's threads would each load a copy
+
+
+class Reader:
+    """An encoder that is ready to predict, with our adapters and heads if `weights` are given."""
+
+    def __init__(
+        self,
+        folder: Path,
+        n_layers: int,
+        weights: EncoderWeights | None,
+        device: Any,
+        precision: str,
+    ) -> None:
+        device = checked_device(device)
+        if precision == "int8" and device.type != "cpu":
+            raise ValueError(f'precision="int8" needs a CPU, not {device}')
+        self.tokenizer, self._encoder = load_tokenizer(folder), load_encoder(folder, n_layers)
+        if weights is not None:
+            with torch.random.fork_rng(devices=[]):
+                network = Network(self._encoder, weights.rank)
+            network.set_weights(weights.arrays)
+            replace_layers(self._encoder, AdaptedLinear, AdaptedLinear.merged)
+            self._heads = network.heads.eval().to(device)
+        if precision == "int8" or (precision == "auto" and has_fast_int8(device)):
+            replace_layers(self._encoder, nn.Linear, Int8Linear)
+        self._encoder.to(device)
+
+    def vectors(self, windows: Sequence[Array], batch_size: int) -> Iterator[tuple[int, Array]]:
+        """Yield each window's number and its subwords' vectors, in no particular order."""
+        for number, vectors in self._encoded(windows, batch_size):
+            yield number, vectors.cpu().numpy()
+
+    def pointers(
+        self, windows: Sequence[Window], inputs: Sequence[WindowInput], batch_size: int
+    ) -> list[Pointers]:
+        """Find the likely anchors of each window's core, and what they point to."""
+        found = {
+            number: self._pointers(windows[number], inputs[number], vectors)
+            for number, vectors in self._encoded([each.ids for each in inputs], batch_size)
+        }
+        return [found[number] for number in range(len(windows))]
+
+    @torch.inference_mode()
+    def _encoded(self, windows: Sequence[Array], batch_size: int) -> Iterator[tuple[int, Tensor]]:
+        by_length = defaultdict(list)
+        for number, ids in enumerate(windows):
+            by_length[len(ids) + -len(ids) % LENGTH_STEP].append(number)
+        for length, numbers in by_length.items():
+            for start in range(0, len(numbers), batch_size):
+                batch = numbers[start : start + batch_size]
+                vectors = encode(self._encoder, [windows[number] for number in batch], length)
+                yield from zip(batch, vectors, strict=True)
+
+    @torch.inference_mode()
+    def _pointers(self, window: Window, inputs: WindowInput, subwords: Tensor) -> Pointers:
+        words = self._heads.words(subwords, inputs)
+        chances = self._heads.classify(words)[0].softmax(dim=1)
+        chances[:, Anchor.NOTHING] = 0
+        chances[: window.core_start - window.start] = chances[window.core_end - window.start :] = 0
+        chances, places = chances.flatten().sort(descending=True, stable=True)
+        count = min(int((chances >= MIN_ANCHOR_PROBABILITY).sum()), MAX_ANCHORS)
+        anchors, kinds = places[:count] // len(Anchor), places[:count] % len(Anchor)
+        spans = self._heads.point(words, inputs, anchors, kinds).softmax(dim=-1)
+        return Pointers(*(each.cpu().numpy() for each in (anchors, kinds, chances[:count], spans)))
+
+
+# Two, for an extractor whose word features come from an encoder too.
+_cached_reader = lru_cache(maxsize=2)(lambda checksums, *settings: Reader(*settings))
+
+
+def reader_for(checksums: dict[str, str], *settings: Any) -> Reader:
+    """Return ``Reader(*settings)``, loaded once for as long as the files stay the same."""
+    with _LOADING:
+        return _cached_reader(tuple(checksums.values()), *settings)
