@@ -29,7 +29,7 @@ def train(checkpoint: str | None) -> EncoderQuoteExtractor:
     parts = [transformed(corpora.news(language, "train"), language) for language in ("en", "pt")]
     X, y = ([sample for part in parts for sample in part[side]] for side in (0, 1))
     extractor = EncoderQuoteExtractor(checkpoint=checkpoint, verbose=True).fit(X, y)
-    proposer = extractor.stages_["proposer"].set_params(checkpoint=None, verbose=False)
+    proposer = extractor.stages_["proposer"].set_params(verbose=False)
     arrays = {name: rounded(array) for name, array in proposer.weights_.arrays.items()}
     proposer.weights_ = replace(proposer.weights_, arrays=arrays)
     return extractor.set_params(checkpoint=None, verbose=False)

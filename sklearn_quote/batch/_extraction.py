@@ -18,7 +18,8 @@ BATCH_CHARACTERS = 500_000
 BATCH_ARTICLES = 500
 # An encoder takes seconds even over this, and --jobs and --resume work by whole batches.
 ENCODER_BATCH_CHARACTERS = 30_000
-DETECTED_LANGUAGE, EXTRACTED_BY = ADDED_FIELDS = "detected_language", "extracted_by"
+DETECTED_LANGUAGE, EXTRACTED_BY = "detected_language", "extracted_by"
+ADDED_FIELDS = DETECTED_LANGUAGE, EXTRACTED_BY
 
 Result = tuple[Article, list[Quotation]]
 
@@ -34,7 +35,8 @@ class Prediction(NamedTuple):
 class Extraction:
     """Extracts with the model that the options name, else with that of each article's language.
 
-    `encoder` and `device` are parameters of an encoder model.
+    `encoder` and `device` are parameters of an encoder model. The attribute `language` is the one
+    that every article is read as, if there is one: the model's, or else the one given.
     """
 
     def __init__(
@@ -47,7 +49,7 @@ class Extraction:
     ) -> None:
         self._min_confidence = min_confidence
         self.language = self._given_language = language.lower() if language else None
-        self._extractors: dict[str, Any] = {}
+        self._extractors: dict[str, Any] = {}  # by name; a default model's is its language
         self._model_name = model.name if model else None
         self._batch_characters, self._has_warned = BATCH_CHARACTERS, False
         extractor = load_extractor(model if model.is_file() else str(model)) if model else None
@@ -71,9 +73,10 @@ class Extraction:
         self.language, self._extractors[model.name] = extractor.language, extractor
 
     def _use_encoder_model(self, extractor: Any, encoder: str | None, device: str | None) -> None:
-        self.language = self._given_language = self.language or extractor.language
         extractor.set_params(
-            language=self.language, encoder=encoder or extractor.encoder, device=device or "cpu"
+            language=self.language or extractor.language,
+            encoder=encoder or extractor.encoder,
+            device=device or "cpu",
         )
         extractor._fetch_encoder()
         self._extractors[str(self._model_name)] = extractor
@@ -133,15 +136,15 @@ class Extraction:
 
     def _warn_of_other_language(self, article: Article, language: str, model: str) -> None:
         """Warn once that a model of a known language has read an article in another."""
-        expected = self.language if self._model_name else model
+        expected = self.language if self._model_name else model  # a default model's name
         is_other = expected in known_languages() and language != expected
         # An article with no words is recognised as English.
         if is_other and not self._has_warned and any(map(str.isalpha, article.text)):
             self._has_warned = True
             warnings.warn(
-                f"{article.id} seems to be in {language}, but was read by a model for {expected}, "
-                f"which will miss much; --model encoder reads any language. The field "
-                f"{DETECTED_LANGUAGE} shows any more such articles",
+                f"article {article.id} seems to be in {language}, but was read by a model for "
+                f"{expected}, which will miss much; --model encoder reads any language. "
+                "No other article will get this warning",
                 stacklevel=2,
             )
 

@@ -40,7 +40,7 @@ def evaluate(
     """Score a model against labelled quotations: precision, recall and F1, in percent."""
     X, y = read_corpus(corpus)
     extraction = Extraction(language, model, encoder=encoder, device=device)
-    results = extraction.run(Article(*sample) for sample in enumerate(X))
+    results = extraction.run(Article(*sample) for sample in enumerate(X, 1))
     predicted = [quotations for _, quotations in results]
     errors, recall = quotation_errors(X, y, predicted), _candidate_recall(extraction, X, y)
     scores = quotation_scores(X, y, predicted)

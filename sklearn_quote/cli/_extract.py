@@ -103,7 +103,8 @@ def extract(
         partial = None
         if record_format and output and not _is_stream(output) and all(map(can_reread, inputs)):
             filters = min_confidence, sorted(set(kinds or KINDS)), medium
-            options = output_format, language, model, device, archive.options, filters
+            reading = extraction.language, model, device or "cpu"
+            options = output_format, reading, archive.options, filters
             model_files = model if model and model.exists() else BUNDLED_MODELS
             run_fingerprint = fingerprint(options, [*inputs, model_files])
             partial = stack.enter_context(

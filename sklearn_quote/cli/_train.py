@@ -84,7 +84,8 @@ def train(
     verbs = _read_speech_verbs(speech_verbs) if speech_verbs else None
     language = language.lower() if language else None
     earlier = None if start_from is None else _adaptable_model(start_from, learner, language, verbs)
-    learner = _learner_of(earlier) if earlier else learner or Learner.PERCEPTRON
+    if learner is None:
+        learner = _learner_of(earlier) if earlier else Learner.PERCEPTRON
     if auxiliary and learner is not Learner.PERCEPTRON:
         raise typer.BadParameter("only the perceptron takes it", param_hint="'--auxiliary'")
     if learner is Learner.ENCODER:
@@ -107,11 +108,11 @@ def train(
     if auxiliary:
         counts += f", auxiliary articles among them: {sum(flags)}"
     doing = f"Adapting {start_from}" if earlier else "Training"
-    tell(f"{doing} for {f'language {language}' if language else 'any language'}; {counts}.")
+    scope = f"language {language}" if language else "any language"
+    tell(f"{doing} for {scope}; {counts}.")
     extractor = earlier or _new_extractor(learner, language, verbs)
     if learner is Learner.ENCODER:
-        extractor.set_params(language=language or extractor.language)
-        _train_encoder(extractor, X, y, output, encoder, device)
+        _train_encoder(extractor, X, y, output, language, encoder, device)
     else:
         learn = extractor.partial_fit if earlier else extractor.fit
         extractor.set_params(verbose=sys.stderr.isatty())
@@ -124,12 +125,10 @@ def _new_extractor(learner: Learner, language: Any, verbs: list[str] | None) -> 
     from sklearn_quote.quotes.encoder._extractor import EncoderQuoteExtractor
     from sklearn_quote.quotes.etl._extractor import ETLQuoteExtractor
 
-    classes = {
-        Learner.PERCEPTRON: PerceptronQuoteExtractor,
-        Learner.ETL: ETLQuoteExtractor,
-        Learner.ENCODER: EncoderQuoteExtractor,
-    }
-    return classes[learner](language, speech_verbs=verbs, random_state=0)
+    if learner is Learner.ENCODER:
+        return EncoderQuoteExtractor(speech_verbs=verbs)
+    extractor = ETLQuoteExtractor if learner is Learner.ETL else PerceptronQuoteExtractor
+    return extractor(language, speech_verbs=verbs, random_state=0)
 
 
 def _train_encoder(
@@ -137,6 +136,7 @@ def _train_encoder(
     X: list[str],
     y: list[Any],
     output: Path,
+    language: str | None,
     encoder: str | None,
     device: str | None,
 ) -> None:
@@ -147,11 +147,18 @@ def _train_encoder(
     if encoder and Path(encoder).is_dir():
         encoder = str(Path(encoder).resolve())  # the model may be used from another folder
     tell(f"If this is interrupted, the same command goes on from {checkpoints}.")
-    settings = {"encoder": encoder or extractor.encoder, "device": device or "cpu"}
-    extractor.set_params(**settings, verbose=True, checkpoint=checkpoints).partial_fit(X, y)
-    # These belong to this run, and not to the model.
-    extractor.set_params(device=None, verbose=False, checkpoint=None)
-    extractor.stages_["proposer"].set_params(device="cpu", verbose=False, checkpoint=None)
+    # These belong to this run. The model remembers the encoder that it was first trained on.
+    settings = {
+        "encoder": encoder,
+        "device": device,
+        "language": language,
+        "checkpoint": checkpoints,
+    }
+    own = {key: getattr(extractor, key) for key in settings} | {"verbose": False}
+    extractor.set_params(
+        **{key: value or own[key] for key, value in settings.items()}, verbose=True
+    )
+    extractor.partial_fit(X, y).set_params(**own).stages_["proposer"].set_params(verbose=False)
     save_model(extractor, output)
     for path in checkpoints.glob("*.checkpoint*"):
         path.unlink()
@@ -172,13 +179,11 @@ def _adaptable_model(
             f"{name}: only a perceptron model can be adapted, and this is an extractor of rules; "
             "train anew on all the corpora, without --from"
         )
-    if learner not in (None, own := _learner_of(extractor)):
+    own = _learner_of(extractor)
+    if learner not in (None, own):
         raise ValueError(f"{name} was made by the {own} learner, so {learner} cannot adapt it")
-    if (
-        own is Learner.PERCEPTRON
-        and language
-        and not _are_one_language(language, extractor.language)
-    ):
+    has_one_language = own is Learner.PERCEPTRON
+    if has_one_language and language and not _are_one_language(language, extractor.language):
         raise ValueError(f"{name} is a model for {extractor.language}, not for {language}")
     if verbs:
         extractor.set_params(speech_verbs=[*(extractor.speech_verbs or ()), *verbs])

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from sklearn_quote.quotes.encoder._files import require_extra
-from sklearn_quote.text import known_languages, load_language
+from sklearn_quote.text import LANGUAGE_CODE, known_languages, load_language
 
 FOLDER = Path(__file__).parent / "models"
 LINEAR_NAMES = ("en", "pt", "en-attributions")
 NAMES = (*LINEAR_NAMES, "encoder")
-_LANGUAGE_CODE = re.compile("[a-zA-Z]{2,3}([-_][a-zA-Z]{2})?")
 
 
 def load_extractor(model: str | PathLike[str] = "en") -> Any:
@@ -36,7 +35,7 @@ def load_extractor(model: str | PathLike[str] = "en") -> Any:
         require_extra()
     if model in NAMES:
         return load_model(FOLDER / f"{model}.model")
-    if isinstance(model, str) and _LANGUAGE_CODE.fullmatch(model) and not Path(model).is_file():
+    if isinstance(model, str) and LANGUAGE_CODE.fullmatch(model) and not Path(model).is_file():
         code = load_language(model).code
         if code in known_languages():
             return load_model(FOLDER / f"{code}.model")

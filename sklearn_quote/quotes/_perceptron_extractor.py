@@ -196,7 +196,6 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         check_number(self, "min_confidence", 0, 1)
         if not corpus.gold and not {"proposer", "selector"} <= earlier.keys():
             raise ValueError("there is nothing to learn from: no article has a quotation")
-        stages = {name: self._configured(name, stage) for name, stage in stages.items()}
         proposer, proposals = _calling.fit_proposer(
             stages["proposer"], earlier.get("proposer"), corpus
         )
@@ -284,12 +283,9 @@ class PerceptronQuoteExtractor(QuoteExtractor):
         check_is_fitted(self)
         return self.preprocessor_.words(texts)
 
-    def _configured(self, name: str, stage: Any) -> Any:
-        """Return a stage with the extractor's settings that can change after fitting."""
-        return stage
-
     def _stage(self, name: str) -> Any:
-        return self._configured(name, self.stages_[name])
+        """Return a fitted stage, to predict with."""
+        return self.stages_[name]
 
     def _propose(self, words: Words) -> Candidates:
         return _calling.propose(self._stage("proposer"), self.preprocessor_, words)

@@ -4,6 +4,7 @@ from ._detection import detect_language
 from ._document import Document, analyse
 from ._language import (
     ANY_LANGUAGE,
+    LANGUAGE_CODE,
     Language,
     any_language,
     commonest_language,
@@ -14,6 +15,7 @@ from ._language import (
 
 __all__ = [
     "ANY_LANGUAGE",
+    "LANGUAGE_CODE",
     "Document",
     "Language",
     "analyse",

@@ -60,6 +60,9 @@ def analyse(text: str, language: Language) -> Document:
     >>> document.quoted.tolist()
     [[0, 7]]
     """
+    given = text
+    if language.plain_punctuation:
+        text = text.translate(str.maketrans(language.plain_punctuation))
     tokens, starts, ends = tokenize(text, language)
     paragraphs = split_paragraphs(text, tokens, starts, ends, language)
 
@@ -74,7 +77,7 @@ def analyse(text: str, language: Language) -> Document:
     continued = quoting.crossings.intersection(quoted[:, 0].tolist())
     opening_dashes = quoting.forms.keys() & dashes
     return Document(
-        text=text,
+        text=given,
         tokens=tokens,
         starts=starts,
         ends=ends,

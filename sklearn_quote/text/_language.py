@@ -12,6 +12,7 @@ from typing import Any
 
 _FOLDER = files(__package__) / "languages"
 _CHARACTERS_TO_RECOGNISE = 2000
+LANGUAGE_CODE = re.compile("[a-zA-Z]{2,3}([-_][a-zA-Z]{2})?")
 ANY_LANGUAGE = "mul"  # ISO 639's code for several languages
 
 
@@ -61,6 +62,7 @@ class Language:
     generic_bodies: tuple[str, ...] = ()
     outlet_words: tuple[str, ...] = ()
     splits_unspaced_scripts: bool = False
+    plain_punctuation: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # JSON and TOML give lists.
@@ -69,6 +71,8 @@ class Language:
                 object.__setattr__(self, entry.name, tuple(value))
             if isinstance(value, list | tuple) and "" in value:
                 raise ValueError(f"the language's {entry.name} have an empty entry")
+        if any(len(a) != 1 or len(b) != 1 for a, b in self.plain_punctuation.items()):
+            raise ValueError("the language's plain_punctuation must be single characters")
 
     def is_speech_verb(self, word: str) -> bool:
         """Tell whether a word is a speech verb, in any case and with any hyphenated pronoun."""
@@ -133,6 +137,7 @@ def any_language() -> Language:
         opening_marks=(*default.opening_marks, "「", "『"),
         closing_marks=(*default.closing_marks, "」", "』"),
         splits_unspaced_scripts=True,
+        plain_punctuation=dict(zip("。।۔։።！？؟，、،：；؛（）", ".....!??,,,:;;()", strict=True)),
         **lists,
     )
 

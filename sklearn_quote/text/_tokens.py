@@ -75,7 +75,7 @@ def _token_pattern(
     word = rf"{letter}+ (?:{connector}{letter}+)* {accents} (?!{past_clitic})"
     alternatives = [
         rf"[^\W\d{unspaced}]+(?=[ ,])",  # most tokens, so it comes first
-        r"(?:https?://|www\.) [^\s<>\"“”«»‘’]* [\w/]",
+        rf"(?:https?://|www\.) [^\s<>\"“”«»‘’{unspaced}]* (?:{letter}|/)",
         r"(?:[A-Za-z]\.){2,8} (?:-\w+)* (?![a-z])",
         rf"(?=\w[\w.{_ACCENTS}]{{0,12}}\.|\w\.)"
         rf"(?: (?:[A-HJ-Z]|{_any_spelling(abbreviations)}) \.(?![.ºª]|[a-z])"

@@ -1,6 +1,7 @@
 """An encoder model on the command line."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -40,7 +41,17 @@ def test_training_resumes_and_its_model_can_be_adapted(run, corpus, monkeypatch)
     assert Path("my.model").read_bytes() == Path("unbroken.model").read_bytes()
     assert not list(Path().glob("*.checkpoints"))
 
-    assert run("train in.jsonl --from my.model --output next.model").status == 0
+    shutil.copytree(tiny_encoder.FOLDER, "copy")
+    assert (
+        run(
+            "train in.jsonl --from my.model --encoder copy --language pt --output next.model"
+        ).status
+        == 0
+    )
+    shutil.rmtree("copy")
+    assert (
+        '"detected_language": "en"' in run("extract in.jsonl --model next.model --format jsonl").out
+    )
     weights = [load_extractor(f"{n}.model").stages_["proposer"].weights_ for n in ("my", "next")]
     assert (weights[0].arrays["adapter.0.up"] != weights[1].arrays["adapter.0.up"]).any()
 

@@ -173,8 +173,8 @@ def test_results_name_their_model_after_the_inputs_own_columns(run):
         "detected_language",
         "extracted_by",
     ]
-    assert (row[-3], row[-1]) == ("Kim", f"en-attributions, {package}")
-    assert 0.5 < float(row[-2]) <= 1
+    assert (row[-4], row[-1]) == ("Kim", f"en-attributions, {package}")
+    assert 0.5 < float(row[-3]) <= 1
 
 
 def test_a_folder_does_not_hide_the_bundled_model_of_its_name(run):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sklearn_quote.batch._extraction import Extraction
+from sklearn_quote.batch._extraction import Extraction, Prediction
 from sklearn_quote.batch._workers import BATCHES_PER_WORKER, run_in_order
 from sklearn_quote.datasets.articles._articles import Article
 
@@ -23,24 +23,18 @@ def test_reading_stays_only_a_few_batches_ahead():
 
     def submit(texts):
         submitted.append(Future())
-        submitted[-1].set_result([([], "en") for _ in texts])
+        submitted[-1].set_result([Prediction([], "en", "en") for _ in texts])
         return submitted[-1]
 
-    next(
-        run_in_order(
-            Extraction(None, None),
-            submit,
-            lambda: 2,
-            (Article(number, "") for number in range(999)),
-        )
-    )
+    articles = (Article(number, "") for number in range(999))
+    next(run_in_order(Extraction(None, None), submit, lambda: 2, articles))
     assert len(submitted) == 2 * BATCHES_PER_WORKER + 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only forked workers inherit the patch")
 def test_a_dead_worker_is_a_clear_error(run, monkeypatch):
     def die(self, texts):
-        return os._exit(9) if "32" in texts else [([], "en") for _ in texts]
+        return os._exit(9) if "32" in texts else [Prediction([], "en", "en") for _ in texts]
 
     monkeypatch.setattr(Extraction, "predict", die)
     result = run("extract in.jsonl --output out.csv --jobs 2")

@@ -27,7 +27,7 @@ def test_another_language_is_read_and_named_with_one_warning(run, jobs):
     records = list(map(json.loads, result.out.splitlines()))
     assert [each["detected_language"] for each in records] == [*TEXTS, "es"]
     assert {each["language"] for each in records} == {"given"}
-    assert records[2]["quotations"]
+    assert records[2]["extracted_by"].startswith("pt,")
     [warning] = result.err.splitlines()
     assert (result.status, warning[:8]) == (0, "warning:")
     assert "seems to be in es" in warning

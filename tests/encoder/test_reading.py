@@ -112,7 +112,7 @@ def test_a_merged_adapter_computes_the_same():
     adapted, vectors = AdaptedLinear(torch.nn.Linear(5, 3), rank=2), torch.randn(4, 5)
     torch.nn.init.normal_(adapted.up)
     expected = adapted(vectors)
-    torch.testing.assert_close(adapted.merged()(vectors), expected)
+    torch.testing.assert_close(adapted.merge()(vectors), expected)
 
 
 def test_speakers_are_named_in_each_articles_own_language(fitted):

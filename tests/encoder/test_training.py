@@ -4,6 +4,7 @@ from copy import copy
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 from sklearn_quote import Quotation
 from tests import tiny_encoder
@@ -74,3 +75,19 @@ def test_an_adapted_model_keeps_its_shape(fitted):
     with pytest.warns(UserWarning, match="rank is ignored"):
         adapted = copy(fitted.stages_["proposer"]).set_params(rank=5).partial_fit(X, Y)
     assert adapted.weights_.rank == 2
+
+
+def test_a_checkpoint_does_not_serve_another_encoder(tmp_path):
+    tiny_encoder.write(tmp_path / "other", seed=1)
+    first = tiny_encoder.proposer(checkpoint=tmp_path).fit(X, Y)
+    assert not have_same_weights(
+        clone(first).set_params(encoder=tmp_path / "other").fit(X, Y), first
+    )
+
+
+def test_a_setting_of_the_extractor_does_not_stick_to_its_stage():
+    extractor = tiny_encoder.extractor(language="pt", batch_size=3).fit(X, Y)
+    assert extractor.stages_["speaker_resolver"].language is None
+    assert extractor.stages_["proposer"].batch_size == tiny_encoder.proposer().batch_size
+    with pytest.raises(ValueError, match="language must be a code"):
+        extractor.set_params(language="english").predict(X)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sklearn_quote.text import analyse, load_language
+from sklearn_quote.text import analyse, any_language, load_language
 
 EN, PT = load_language("en"), load_language("pt")
 
@@ -100,3 +100,23 @@ def test_any_text_gives_a_consistent_document(text, code):
     assert (ends == paragraph_ends)[document.continues].all()
     assert set(ends[document.continues]) <= set(firsts)
     assert all(document.tokens[first] == "“" for first in firsts[document.dashed])
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("下雨了。市长说：“桥很安全。”他走了。", "“桥很安全。”"),
+        ("雨だ。「橋は安全だ」と市長は言った。彼は去った。", "「橋は安全だ」"),
+        ("बारिश हुई। महापौर ने कहा, “पुल सुरक्षित है।” वह चले गए।", "“पुल सुरक्षित है।”"),
+    ],
+)
+def test_other_scripts_have_sentences_and_marks_too(text, said):
+    document = analyse(text, any_language())
+    [(first, end)] = document.quoted
+    assert text[document.starts[first] : document.ends[end - 1]] == said
+    assert (len(document.sentences) - 1, document.text) == (3, text)
+
+
+def test_each_letter_of_a_script_with_no_spaces_is_a_token():
+    tokens = analyse("见www.example.com他说Lee来", any_language()).tokens
+    assert tokens == ["见", "www.example.com", "他", "说", "Lee", "来"]

@@ -1,8 +1,8 @@
 """From the heads' probabilities to candidate quotations."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
-from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from sklearn_quote.quotes._flags import last_flagged, next_flagged, previous
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.encoder._targets import Anchor, Span
 from sklearn_quote.quotes.encoder._windows import Window
-from sklearn_quote.quotes.stages._candidates import N_SCORES, NO_ANCHOR, Candidates
+from sklearn_quote.quotes.stages._candidates import NO_ANCHOR, Candidates
 
 # How many first and last words are tried for a span.
 BEAM = 4
@@ -22,6 +22,7 @@ NO_SPAN = (0, 0)
 UNSEEN_END_PENALTY = 0.5
 
 Bounds = tuple[int, int]
+Contents = dict[tuple[Bounds, Bounds], float]  # the probability of each pair of pieces
 
 
 class Pointers(NamedTuple):
@@ -43,39 +44,54 @@ class Option(NamedTuple):
     chance: float
 
 
+class Reading(NamedTuple):
+    """One row of `Candidates`."""
+
+    anchor: int
+    content: tuple[Bounds, Bounds]
+    cue: Bounds
+    source: Bounds
+    of_anchor: float
+    of_content: float
+    of_source: float
+
+
 class Decoder:
     """Makes a candidate of each reading of an anchor that is at least `min_probability` likely."""
 
     def __init__(self, words: Words, min_probability: float) -> None:
-        self._min_probability = min_probability
-        # The bounds of each word's quotation by its marks, over all the paragraphs that it runs on.
-        numbers, stretches = (
-            np.arange(len(words.stretches)),
-            np.append(words.stretches, [[0, 0]], 0),
-        )
-        first = np.append(last_flagged(~previous(words.continues)), -1)
-        last = np.append(next_flagged(~words.continues, numbers), -1)
-        self._marked_start = stretches[first[words.stretch], 0]
-        self._marked_end = stretches[last[words.stretch], 1]
-        self._is_quoted = words.is_quoted
+        self._min_probability, self._stretch = min_probability, words.stretch
+        # For each stretch, the bounds of its quotation over all the paragraphs that it runs on.
+        first = last_flagged(~previous(words.continues))
+        last = next_flagged(~words.continues, np.arange(len(words.stretches)))
+        self._marked_start, self._marked_end = words.stretches[first, 0], words.stretches[last, 1]
 
     def candidates(self, read: Iterable[tuple[Window, Pointers]]) -> Candidates:
-        rows = [
-            row
-            for window, pointers in read
-            for anchor, kind, chance, spans in zip(*pointers, strict=True)
-            for row in self._readings(
-                window, window.start + int(anchor), kind, float(chance), spans
-            )
-        ]
-        table = np.array(rows, dtype=float).reshape(-1, 9 + N_SCORES)
-        anchor, content, cue, source = np.split(table[:, :9].astype(np.int64), [1, 5, 7], axis=1)
-        return Candidates(anchor[:, 0], content.reshape(-1, 2, 2), cue, source, *table[:, 9:].T)
+        readings = list[Reading]()
+        for window, pointers in read:
+            for anchor, kind, chance, spans in zip(*pointers, strict=True):
+                readings += self._readings(window, window.start + int(anchor), kind, chance, spans)
+
+        def column(name: str, dtype: type, *shape: int) -> Array:
+            return np.array([getattr(each, name) for each in readings], dtype).reshape(-1, *shape)
+
+        of_anchor, of_content = column("of_anchor", float), column("of_content", float)
+        of_source = column("of_source", float)
+        return Candidates(
+            anchor=column("anchor", np.int64),
+            content=column("content", np.int64, 2, 2),
+            cue=column("cue", np.int64, 2),
+            source=column("source", np.int64, 2),
+            cue_score=logit(np.minimum(of_anchor, 0.999)) / 2,
+            content_lead=np.log(of_content),
+            content_strength=np.zeros(len(readings)),
+            source_lead=np.log(of_source),
+            probability=of_anchor * of_content * of_source,
+        )
 
     def _readings(
         self, window: Window, anchor: int, kind: int, chance: float, spans: Array
-    ) -> Iterator[tuple[float, ...]]:
-        """Yield the fields of `Candidates` for each reading, flattened."""
+    ) -> Iterator[Reading]:
         sources = _without_variants(_options(spans[Span.SOURCE], window.start))
         if kind == Anchor.CUE:
             contents = self._contents_around_cue(window, anchor, spans)
@@ -83,48 +99,44 @@ class Decoder:
             cues = [span for span in cues if span[0] <= anchor < span[1]] + [(anchor, anchor + 1)]
         else:
             contents, cues = self._contents_from(window, anchor, spans), [NO_SPAN]
-        for (pieces, of_content), (source, of_source) in product(contents, sources):
-            probability = chance * of_content * of_source
-            if probability < self._min_probability or _overlaps(source, *pieces):
-                continue
-            # A source may be in the very word of its cue, as in the French "dit-il".
-            cue = next((span for span in cues if not _overlaps(span, source, *pieces)), cues[-1])
-            cue_score = logit(min(chance, 0.999)) / 2
-            scores = cue_score, log(of_content), 0.0, log(of_source), probability
-            own_anchor = anchor if kind == Anchor.CUE else NO_ANCHOR
-            yield own_anchor, *pieces[0], *pieces[1], *cue, *source, *scores
+            anchor = NO_ANCHOR
+        for (pieces, of_content), (source, of_source) in product(contents.items(), sources):
+            is_likely = chance * of_content * of_source >= self._min_probability
+            if is_likely and not _overlaps(source, *pieces):
+                # A source may be in the very word of its cue, as in the French "dit-il".
+                cue = next(
+                    (each for each in cues if not _overlaps(each, source, *pieces)), cues[-1]
+                )
+                yield Reading(anchor, pieces, cue, source, chance, of_content, of_source)
 
-    def _contents_around_cue(
-        self, window: Window, anchor: int, spans: Array
-    ) -> list[tuple[tuple[Bounds, Bounds], float]]:
-        chances: dict[tuple[Bounds, Bounds], float] = {}
+    def _contents_around_cue(self, window: Window, anchor: int, spans: Array) -> Contents:
+        chances: Contents = defaultdict(float)
         lefts, rights = (_options(spans[side], window.start) for side in (Span.LEFT, Span.RIGHT))
         for left, right in product(lefts, rights):
             pieces = [self._completed(s, window) for s in (left.span, right.span) if s != NO_SPAN]
             if pieces and not _overlaps((anchor, anchor + 1), *pieces):
-                content = pieces[0], [*pieces, NO_SPAN][1]
-                chances[content] = chances.get(content, 0) + left.chance * right.chance
-        return list(chances.items())
+                second = pieces[1] if len(pieces) == 2 else NO_SPAN
+                chances[pieces[0], second] += left.chance * right.chance
+        return chances
 
-    def _contents_from(
-        self, window: Window, anchor: int, spans: Array
-    ) -> list[tuple[tuple[Bounds, Bounds], float]]:
-        chances: dict[tuple[Bounds, Bounds], float] = {}
+    def _contents_from(self, window: Window, anchor: int, spans: Array) -> Contents:
+        chances: Contents = defaultdict(float)
         of_last = spans[Span.RIGHT, 1, :-1]
         for last in _likeliest(of_last):
             start, end = self._completed((anchor, window.start + last + 1), window)
             if start == anchor < end:
-                chance = float(of_last[last]) * (UNSEEN_END_PENALTY if end > window.end else 1)
-                chances[(start, end), NO_SPAN] = chances.get(((start, end), NO_SPAN), 0) + chance
-        return list(chances.items())
+                penalty = UNSEEN_END_PENALTY if end > window.end else 1
+                chances[(start, end), NO_SPAN] += float(of_last[last]) * penalty
+        return chances
 
     def _completed(self, span: Bounds, window: Window) -> Bounds:
         """Extend a span to the marks of a quotation that runs out of the window."""
         start, end = span
-        if self._is_quoted[start] and self._marked_start[start] < window.start:
-            start = int(self._marked_start[start])
-        if self._is_quoted[end - 1] and self._marked_end[end - 1] > window.end:
-            end = int(self._marked_end[end - 1])
+        opening, closing = self._stretch[start], self._stretch[end - 1]
+        if opening >= 0 and self._marked_start[opening] < window.start:
+            start = int(self._marked_start[opening])
+        if closing >= 0 and self._marked_end[closing] > window.end:
+            end = int(self._marked_end[closing])
         return start, end
 
 
@@ -135,7 +147,7 @@ def _likeliest(chances: Array) -> list[int]:
 
 def _options(pointers: Array, offset: int) -> list[Option]:
     """List the likely spans of one pair of pointers, from the likeliest."""
-    (*_, of_none), of_first, of_last = pointers[0].tolist(), pointers[0, :-1], pointers[1, :-1]
+    of_first, of_last, of_none = pointers[0, :-1], pointers[1, :-1], float(pointers[0, -1])
     options = [Option(NO_SPAN, of_none)] + [
         Option((offset + first, offset + last + 1), float(of_first[first] * of_last[last]))
         for first, last in product(_likeliest(of_first), _likeliest(of_last))

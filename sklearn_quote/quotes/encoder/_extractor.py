@@ -3,14 +3,15 @@
 import warnings
 from copy import copy
 from os import PathLike
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from sklearn_quote.linear._chain_crf import ChainCRF
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
 from sklearn_quote.quotes.encoder._files import Encoder
 from sklearn_quote.quotes.encoder._proposer import EncoderProposer
-from sklearn_quote.quotes.encoder._speakers import MultilingualSpeakerResolver
+from sklearn_quote.quotes.encoder._speakers import MultilingualSpeakerResolver, check_language
+from sklearn_quote.quotes.stages._corpus import Corpus
 from sklearn_quote.text import Language, any_language
 
 # The extractor's parameters that a stage gets, also after fitting.
@@ -111,6 +112,7 @@ class EncoderQuoteExtractor(PerceptronQuoteExtractor):
         self.checkpoint = checkpoint
 
     def _base_language(self) -> Language:
+        check_language(self.language)  # now, and not after hours of training
         return any_language()
 
     def _new_stages(self, fitted: dict[str, Any]) -> dict[str, Any]:
@@ -123,9 +125,20 @@ class EncoderQuoteExtractor(PerceptronQuoteExtractor):
         warm = super()._warm_stages(stages)
         return ["proposer", *warm] if "selector" in warm else warm
 
+    def _learn(self, corpus: Corpus, stages: dict[str, Any], earlier: dict[str, Any]) -> Self:
+        configured = {name: self._configured(name, stage) for name, stage in stages.items()}
+        super()._learn(corpus, configured, earlier)
+        # A fitted stage keeps its own settings, so that None can bring them back.
+        for name, keys in HANDED_DOWN.items():
+            own = stages[name].get_params(deep=False)
+            self.stages_[name].set_params(**{key: own[key] for key in keys if key in own})
+        return self
+
+    def _stage(self, name: str) -> Any:
+        return self._configured(name, self.stages_[name])
+
     def _configured(self, name: str, stage: Any) -> Any:
-        if not isinstance(self.language, str | None):
-            raise ValueError(f"language must be a code such as 'en' or None, not {self.language!r}")
+        """Copy a stage, and hand it the extractor's settings that are not None."""
         keys = [key for key in HANDED_DOWN.get(name, ()) if getattr(self, key) is not None]
         stage, accepted = copy(stage), stage.get_params(deep=False)
         for key in keys:

@@ -1,5 +1,6 @@
 """A pretrained encoder's vectors as features of tokens."""
 
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn_quote._core.table import Table
 from sklearn_quote._core.transformer import RaggedTransformer
 from sklearn_quote.quotes.encoder._files import DEFAULT_ENCODER, Encoder, checksums, encoder_folder
 from sklearn_quote.quotes.encoder._proposer import N_LAYERS, PRECISIONS
-from sklearn_quote.quotes.encoder._subwords import split_into_subwords
+from sklearn_quote.quotes.encoder._subwords import opening_id_of, split_into_subwords
 from sklearn_quote.quotes.encoder._windows import Cut, windows
 
 KEY = "vector"
@@ -81,29 +82,29 @@ class EncoderFeatures(RaggedTransformer):
     def _vectors(self, tokens: list[dict[str, Any]], offsets: Array) -> list[Array]:
         folder = encoder_folder(self.encoder, self.checksums_)
 
-        from sklearn_quote.quotes.encoder.network._reading import reader_for
+        from sklearn_quote.quotes.encoder.network._prediction import Setup, predictor_for
 
-        settings = folder, int(self.n_layers), None, self.device, self.precision
-        reader = reader_for(checksums(folder), *settings)
-        ends = [None, *(token.get("end") for token in tokens)]
-        follows_space = [
-            end is None or end != t.get("start") for end, t in zip(ends, tokens, strict=False)
-        ]
-        forms = [str(token["word"]) for token in tokens]
-        ids, first, last = split_into_subwords(
-            reader.tokenizer, forms, np.array(follows_space), offsets
+        predictor = predictor_for(
+            Setup(folder, int(self.n_layers), None, self.device, self.precision)
         )
-
-        positions, opening = np.append(first, len(ids)), reader.tokenizer.encode("").ids[0]
-        cut = windows(positions, np.full(len(tokens), Cut.WORD), offsets)
-        bounds = [(first[w.start], max(positions[w.end], last[w.end - 1] + 1)) for w in cut]
-        inputs = [np.append(opening, ids[low:high]) for low, high in bounds]
-        vectors: dict[int, Array] = {}
-        for number, subwords in reader.vectors(inputs, self.batch_size):
-            window, shift = cut[number], 1 - bounds[number][0]
-            for row in range(window.core_start, window.core_end):
-                vectors[row] = subwords[first[row] + shift : last[row] + shift + 1].mean(axis=0)
-        return [vectors[row] for row in range(len(tokens))]
+        tokenizer, forms = predictor.tokenizer, [str(token["word"]) for token in tokens]
+        subwords = split_into_subwords(tokenizer, forms, _follow_space(tokens), offsets)
+        positions, opening_id = (
+            np.append(subwords.first, len(subwords.ids)),
+            opening_id_of(tokenizer),
+        )
+        found = windows(positions, np.full(len(tokens), Cut.WORD), offsets)
+        inputs = [
+            subwords.window(
+                opening_id, positions[start], positions[end], slice(core_start, core_end)
+            )
+            for start, core_start, core_end, end in found
+        ]
+        by_window = {}
+        for number, vectors in predictor.vectors([each.ids for each in inputs], self.batch_size):
+            bounds = zip(inputs[number].first, inputs[number].last, strict=True)
+            by_window[number] = [vectors[first : last + 1].mean(axis=0) for first, last in bounds]
+        return [vector for number in range(len(found)) for vector in by_window[number]]
 
     def _added_keys(self) -> list[str]:
         return [KEY]
@@ -112,3 +113,9 @@ class EncoderFeatures(RaggedTransformer):
         check_number(self, "n_layers", 1, whole=True)
         check_number(self, "batch_size", 1, whole=True)
         check_choice(self, "precision", PRECISIONS)
+
+
+def _follow_space(tokens: list[dict[str, Any]]) -> Array:
+    """Flag the tokens that do not start where the one before ends, or that have no offsets."""
+    touch = ["end" in a and a["end"] == b.get("start") for a, b in pairwise(tokens)]
+    return ~np.array([False, *touch])

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sklearn_quote._core.samples import Array, offsets_of
+from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._flags import last_flagged, next_flagged, previous
 from sklearn_quote.quotes._words import Words
-from sklearn_quote.quotes.encoder._subwords import split_into_subwords
+from sklearn_quote.quotes.encoder._subwords import Subwords, opening_id_of, split_into_subwords
 from sklearn_quote.quotes.encoder._windows import USUAL_SIZE, Cut, Window, windows
 
 # Punctuation further than this from any word of its paragraph is not read.
@@ -33,36 +33,21 @@ class Inputs:
     """The subwords and the layout of a batch, from which windows are taken."""
 
     def __init__(self, words: Words, tokenizer: Any) -> None:
-        self._words, self._opening_id = words, tokenizer.encode("").ids[0]
-        rows, is_read = np.arange(len(words)), _are_near_words(words)
-        number, tokens = offsets_of(is_read), words.tokens[np.flatnonzero(is_read)]
-        # French sets spaces inside marks and before a colon, and the training languages do not.
-        follows_space = words.token_starts > np.roll(words.token_ends, 1)
-        follows_space &= ~words.tokens.test(("”", ":", ";", "?", "!").__contains__)
-        follows_space &= ~previous(words.tokens.test("“".__eq__))
-        self._ids, first, last = split_into_subwords(
-            tokenizer,
-            tokens.tolist(),
-            follows_space[is_read],
-            number[words.token_paragraphs.offsets],
-        )
-        self._first, self._last = first[number[words.token]], last[number[words.token]]
-
-        opens_sentence, opens_paragraph = (
-            words.sentences.start == rows,
-            words.paragraphs.start == rows,
-        )
+        self._words, self._opening_id = words, opening_id_of(tokenizer)
+        self._subwords = _subwords_of_tokens(words, tokenizer)
+        rows = np.arange(len(words))
+        opens_sentence = words.sentences.start == rows
+        opens_paragraph = words.paragraphs.start == rows
+        # A window that starts at a word takes in the punctuation that opens its sentence.
         opening_token = np.select(
             [opens_paragraph, opens_sentence],
             [words.token_paragraphs.start[words.token], words.token_sentences.start[words.token]],
             words.token,
         )
-        self._positions = np.append(first[number[opening_token]], len(self._ids))
+        self._positions = np.append(self._subwords.first[opening_token], len(self._subwords.ids))
         opens_run = np.diff(words.stretch, prepend=-1) != 0
-        self._segments = np.column_stack([opens_sentence, opens_paragraph, opens_run]).cumsum(
-            axis=0
-        )
-        self._flags = _flags(words)
+        opens_segment = np.column_stack([opens_sentence, opens_paragraph, opens_run])
+        self._segments, self._flags = opens_segment.cumsum(axis=0), _flags(words)
         self._cuts = _cuts(words, opens_sentence, opens_paragraph)
 
     def windows(self, size: int = USUAL_SIZE) -> list[Window]:
@@ -72,15 +57,26 @@ class Inputs:
         return int(self._positions[window.end] - self._positions[window.start])
 
     def take(self, window: Window) -> WindowInput:
-        own, low = slice(window.start, window.end), self._positions[window.start]
-        high = max(self._positions[window.end], self._last[window.end - 1] + 1)
-        return WindowInput(
-            ids=np.append(self._opening_id, self._ids[low:high]),
-            first=self._first[own] - low + 1,
-            last=self._last[own] - low + 1,
-            flags=self._flags[own],
-            segments=self._segments[own],
+        own, bounds = slice(window.start, window.end), self._positions[[window.start, window.end]]
+        subwords = self._subwords.window(
+            self._opening_id, bounds[0], bounds[1], self._words.token[own]
         )
+        return WindowInput(*subwords, self._flags[own], self._segments[own])
+
+
+def _subwords_of_tokens(words: Words, tokenizer: Any) -> Subwords:
+    """A token that is not read gets the subwords of the next one that is."""
+    # French sets spaces inside marks and before a colon, and the training languages do not.
+    follows_space = words.token_starts > np.roll(words.token_ends, 1)
+    follows_space &= ~words.tokens.test(("”", ":", ";", "?", "!").__contains__)
+    follows_space &= ~previous(words.tokens.test("“".__eq__))
+    read = np.flatnonzero(_are_near_words(words))
+    paragraphs = read.searchsorted(words.token_paragraphs.offsets)
+    ids, first, last = split_into_subwords(
+        tokenizer, words.tokens[read].tolist(), follows_space[read], paragraphs
+    )
+    next_read = read.searchsorted(np.arange(len(follows_space)))
+    return Subwords(ids, np.append(first, 0)[next_read], np.append(last, 0)[next_read])
 
 
 def _are_near_words(words: Words) -> Array:

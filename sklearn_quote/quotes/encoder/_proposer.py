@@ -1,6 +1,7 @@
 """The stage that proposes candidate quotations with a pretrained encoder."""
 
 import warnings
+from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -20,7 +21,7 @@ from sklearn_quote.quotes.stages._proposer import Proposer
 from sklearn_quote.text import Language, any_language
 
 if TYPE_CHECKING:
-    from sklearn_quote.quotes.encoder.network._reading import Reader
+    from sklearn_quote.quotes.encoder.network._prediction import Predictor
 
 N_LAYERS, RANK = 10, 16
 PRECISIONS = ("auto", "int8", "float32")
@@ -119,34 +120,33 @@ class EncoderProposer(Proposer):
 
     def _learn(self, corpus: Corpus, earlier: Self | None, for_selector: bool = True) -> Proposals:
         self._check_parameters()
-        seed, start = self._seed(), self._start(earlier)
-        folder = self._folder(start) if start.arrays else encoder_folder(start.encoder)
+        seed, start = self._seed(), self._weights_of(earlier) if earlier else self._no_weights()
+        folder = self._folder(start)
 
         from sklearn_quote.quotes.encoder.network._training import Schedule, train
 
         is_held = self._held_out(corpus, seed) if for_selector else None
         is_used = np.ones(len(corpus.words), dtype=bool) if is_held is None else ~is_held
-        rate = self.learning_rate * (ADAPTATION_RATE_SHARE if start.arrays else 1)
+        rate = self.learning_rate * (ADAPTATION_RATE_SHARE if earlier else 1)
         schedule = Schedule(int(self.max_iter), int(self.batch_size), float(rate), seed)
         arrays = train(
             folder, start, corpus, is_used, schedule, self.device, self.checkpoint, self.verbose
         )
-        self.weights_ = EncoderWeights(
-            start.encoder, checksums(folder), start.n_layers, start.rank, arrays
-        )
-        self.preprocessor_ = corpus.preprocessor
+        self.weights_, self.preprocessor_ = replace(start, arrays=arrays), corpus.preprocessor
         if not for_selector:
             return Proposals(Candidates.from_marks(corpus.words))
-        # A selector that is adapted on articles which the encoder has seen must change little.
-        moves_all_weights = False if is_held is None else None
-        return Proposals(self._propose(corpus.words, is_held), moves_all_weights)
+        if is_held is None:
+            # A selector that is adapted on articles which the encoder has seen must change little.
+            return Proposals(self._propose(corpus.words), moves_all_weights=False)
+        return Proposals(self._propose(corpus.words, is_held))
 
-    def _start(self, earlier: Self | None) -> EncoderWeights:
-        """Return the weights to go on from. A new model has only its settings."""
-        if earlier is None:
-            encoder = DEFAULT_ENCODER if self.encoder is None else self.encoder
-            name = fspath(encoder) if isinstance(encoder, PathLike) else encoder
-            return EncoderWeights(name, {}, int(self.n_layers), int(self.rank), {})
+    def _no_weights(self) -> EncoderWeights:
+        """Describe a new model, which has no arrays yet."""
+        encoder = DEFAULT_ENCODER if self.encoder is None else self.encoder
+        found = checksums(encoder_folder(encoder))
+        return EncoderWeights(fspath(encoder), found, int(self.n_layers), int(self.rank), {})
+
+    def _weights_of(self, earlier: Self) -> EncoderWeights:
         for name, default in (("n_layers", N_LAYERS), ("rank", RANK)):
             if getattr(self, name) not in (default, getattr(earlier.weights_, name)):
                 warnings.warn(f"{name} is ignored: an adapted model keeps its own", stacklevel=2)
@@ -169,13 +169,13 @@ class EncoderProposer(Proposer):
         from_marks = Candidates.from_marks(words)
         if len(words) == 0:
             return from_marks
-        reader = self._reader()
-        inputs = Inputs(words, reader.tokenizer)
+        predictor = self._predictor()
+        inputs = Inputs(words, predictor.tokenizer)
         windows = inputs.windows()
         if is_read is not None:
             windows = [window for window in windows if is_read[window.start]]
             from_marks = from_marks[is_read[from_marks.start]]
-        pointers = reader.pointers(windows, list(map(inputs.take, windows)), self.batch_size)
+        pointers = predictor.pointers(windows, list(map(inputs.take, windows)), self.batch_size)
         found = Decoder(words, self.min_probability).candidates(zip(windows, pointers, strict=True))
         return Candidates.joined([from_marks, found])
 
@@ -184,10 +184,9 @@ class EncoderProposer(Proposer):
         encoder = weights.encoder if self.encoder is None else self.encoder
         return encoder_folder(encoder, weights.checksums)
 
-    def _reader(self) -> "Reader":
+    def _predictor(self) -> "Predictor":
         weights, folder = self.weights_, self._folder(self.weights_)
 
-        from sklearn_quote.quotes.encoder.network._reading import reader_for
+        from sklearn_quote.quotes.encoder.network._prediction import Setup, predictor_for
 
-        settings = folder, weights.n_layers, weights, self.device, self.precision
-        return reader_for(weights.checksums, *settings)
+        return predictor_for(Setup(folder, weights.n_layers, weights, self.device, self.precision))

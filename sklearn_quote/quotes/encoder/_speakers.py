@@ -14,6 +14,7 @@ from sklearn_quote.quotes.stages._corpus import Corpus
 from sklearn_quote.quotes.stages._speaker_resolver import SpeakerResolver
 from sklearn_quote.text import (
     ANY_LANGUAGE,
+    LANGUAGE_CODE,
     Language,
     any_language,
     detect_language,
@@ -81,6 +82,7 @@ class MultilingualSpeakerResolver(SpeakerResolver):
 
     def _groups(self, words: Words) -> dict[str, list[int]]:
         """List the numbers of the articles that each resolver serves."""
+        check_language(self.language)
         groups = defaultdict(list)
         for number, text in enumerate(words.texts):
             code = load_language(self.language or detect_language(text)).code
@@ -90,6 +92,13 @@ class MultilingualSpeakerResolver(SpeakerResolver):
     def _check_loaded(self) -> None:
         if ANY_LANGUAGE not in self.resolvers_:
             raise ValueError("it has no speaker resolver for other languages")
+
+
+def check_language(language: Any) -> None:
+    if language is not None and not (
+        isinstance(language, str) and LANGUAGE_CODE.fullmatch(language)
+    ):
+        raise ValueError(f"language must be a code such as 'es', not {language!r:.60}")
 
 
 def _preprocessor(code: str, shared: Preprocessor, start: SpeakerResolver | None) -> Preprocessor:

@@ -23,6 +23,18 @@ class Subwords(NamedTuple):
     first: Array
     last: Array
 
+    def window(self, opening_id: int, start: int, end: int, tokens: Array | slice) -> "Subwords":
+        """Take the ids from `start` to `end`, and place some tokens among them."""
+        first, last = self.first[tokens], self.last[tokens]
+        end = max(end, last[-1] + 1)  # the last token may share a subword with the next
+        return Subwords(
+            np.append(opening_id, self.ids[start:end]), first - start + 1, last - start + 1
+        )
+
+
+def opening_id_of(tokenizer: Any) -> int:
+    return tokenizer.encode("").ids[0]
+
 
 def split_into_subwords(
     tokenizer: Any, tokens: Sequence[str], follows_space: Array, paragraphs: Array
@@ -47,7 +59,8 @@ def _paragraph(tokenizer: Any, forms: list[str], follows_space: Array, separator
     bounds = offsets_of(list(map(len, pieces)))
     starts, ends = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2).T
     owner = bounds.searchsorted(starts, side="right")
-    is_kept = np.arange(len(owner)) - owner.searchsorted(owner) < MAX_SUBWORDS
+    place_in_token = np.arange(len(owner)) - owner.searchsorted(owner)
+    is_kept = place_in_token < MAX_SUBWORDS
     # A token that the tokenizer drops takes the subword after it, which may be the separator.
     first = ends[is_kept].searchsorted(bounds[:-1] + spaces, side="right")
     last = np.maximum(starts[is_kept].searchsorted(bounds[1:]) - 1, first)

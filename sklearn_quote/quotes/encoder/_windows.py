@@ -13,7 +13,7 @@ USUAL_SIZE, MAX_CORE, CONTEXT = 128, 320, 90
 
 
 class Cut(IntEnum):
-    """The places where a window may end, from the best. No quotation crosses a FREE one."""
+    """The places where a window may end, from the best. A quotation is taken not to cross FREE."""
 
     FREE = 0
     PARAGRAPH = 1

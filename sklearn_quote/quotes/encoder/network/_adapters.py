@@ -21,8 +21,8 @@ class AdaptedLinear(nn.Module):
     def forward(self, vectors: Tensor) -> Tensor:
         return self.frozen(vectors) + linear(SCALE * linear(vectors, self.down), self.up)
 
-    def merged(self) -> nn.Linear:
-        """Return one plain layer that computes the same."""
+    def merge(self) -> nn.Linear:
+        """Add the product to the frozen layer, and return that to take this one's place."""
         weight = self.frozen.weight + SCALE * self.up @ self.down
         self.frozen.weight = nn.Parameter(weight.detach(), requires_grad=False)
         return self.frozen

@@ -17,29 +17,34 @@ SECONDS_BETWEEN_SAVES = 60
 
 
 class Checkpoint:
-    """A folder with a file for each run, named by its fingerprint. None saves nothing."""
+    """One run's file in a folder, named by its fingerprint. With no folder, nothing is saved."""
 
-    def __init__(self, folder: str | PathLike[str] | None, verbose: bool) -> None:
-        self._verbose = verbose
-        self._folder = None if folder is None else Path(folder)
+    def __init__(
+        self,
+        folder: str | PathLike[str] | None,
+        fingerprint: str,
+        learned: dict[str, nn.Parameter],
+        optimizer: Any,
+        verbose: bool,
+    ) -> None:
+        self._path = None if folder is None else Path(folder) / f"{fingerprint[:16]}.checkpoint"
+        self._learned, self._optimizer, self._verbose = learned, optimizer, verbose
         self._saved_at = time.monotonic()
 
-    def resume(self, fingerprint: str, learned: dict[str, nn.Parameter], optimizer: Any) -> int:
+    def resume(self) -> int:
         """Restore the parameters and the optimizer if this run was saved; return its steps."""
-        self._learned, self._optimizer = learned, optimizer
-        if self._folder is None:
+        if self._path is None:
             return 0
-        self._folder.mkdir(parents=True, exist_ok=True)
-        self._path = self._folder / f"{fingerprint[:16]}.checkpoint"
+        self._path.parent.mkdir(parents=True, exist_ok=True)
         if not self._path.exists():
             return 0
         try:
             state = torch.load(self._path, map_location="cpu", weights_only=True)
         except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
             raise ValueError(f"{self._path} is damaged; delete it to train anew") from None
-        for name, parameter in learned.items():
+        for name, parameter in self._learned.items():
             parameter.data.copy_(state["weights"][name])
-        optimizer.load_state_dict(state["optimizer"])
+        self._optimizer.load_state_dict(state["optimizer"])
         if self._verbose:
             tell(f"Resuming from {self._path}, after step {state['n_steps']}.")
         return state["n_steps"]
@@ -47,7 +52,7 @@ class Checkpoint:
     def save(self, n_steps: int, total: int) -> None:
         """Write the state, unless that was done a moment ago."""
         is_due = n_steps == total or time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES
-        if self._folder is None or not is_due:
+        if self._path is None or not is_due:
             return
         weights = {name: each.detach() for name, each in self._learned.items()}
         state = {"n_steps": n_steps, "weights": weights, "optimizer": self._optimizer.state_dict()}

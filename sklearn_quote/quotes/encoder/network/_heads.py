@@ -10,6 +10,7 @@ from sklearn_quote.quotes.encoder._targets import Anchor, Span
 WIDTH, DROPOUT = 192, 0.1
 DISTANCES = (1, 2, 3, 4, 5, 7, 10, 15, 22, 32, 48, 72)
 MAX_SEGMENTS_APART = 3
+MAX_CUE_REACH = 4  # words from its anchor
 IMPOSSIBLE = -1e4
 
 
@@ -59,7 +60,8 @@ class Heads(nn.Module):
         pairs = self.dropout(torch.cat([pairs, self.reader(pairs)[0]], dim=-1))
 
         logits = self.pointers(pairs).transpose(1, 2).unflatten(1, (len(Span), 2))
-        is_allowed = torch.stack([steps < 0, steps >= 0, steps == steps, steps.abs() <= 4], dim=1)
+        anywhere, is_near = torch.ones_like(steps, dtype=torch.bool), steps.abs() <= MAX_CUE_REACH
+        is_allowed = torch.stack([steps < 0, steps >= 0, anywhere, is_near], dim=1)  # by Span
         logits = logits.masked_fill(~is_allowed[:, :, None], IMPOSSIBLE)
         none = self.none(pairs[torch.arange(len(anchors)), anchors])
         none = torch.stack([none, torch.full_like(none, IMPOSSIBLE)], dim=-1)

@@ -67,7 +67,7 @@ def train(
         network = Network(load_encoder(folder, start.n_layers), start.rank)
         if start.arrays:
             network.set_weights(start.arrays)
-        trainer.train(network.to(place), Checkpoint(checkpoint, verbose), verbose)
+        trainer.train(network.to(place), start.checksums, checkpoint, verbose)
     return network.weights()
 
 
@@ -80,14 +80,22 @@ class Trainer:
         self._inputs, self._targets, self._schedule = inputs, targets, schedule
         self._batches = list(self._all_batches(is_used))
 
-    def train(self, network: Network, checkpoint: Checkpoint, verbose: bool) -> None:
+    def train(
+        self,
+        network: Network,
+        checksums: dict[str, str],
+        folder: str | PathLike[str] | None,
+        verbose: bool,
+    ) -> None:
         device, learned = network.encoder.device, network.learned()
         groups = [
             {"params": [each for name, each in learned.items() if name.startswith(part)]}
             for part in ("adapter", "heads")
         ]
         optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01)
-        n_done = checkpoint.resume(self._fingerprint(network), learned, optimizer)
+        fingerprint = self._fingerprint(network, checksums)
+        checkpoint = Checkpoint(folder, fingerprint, learned, optimizer, verbose)
+        n_done = checkpoint.resume()
         in_half = _has_fast_bfloat16(device)
         if in_half:  # or autocast would convert the frozen weights at each step
             replace_layers(network.encoder, nn.Linear, nn.Linear.bfloat16)
@@ -134,7 +142,7 @@ class Trainer:
         losses = [_window_loss(network.heads, *sample) for sample in samples]
         return torch.stack(losses).sum() / self._schedule.batch_size
 
-    def _fingerprint(self, network: Network) -> str:
+    def _fingerprint(self, network: Network, checksums: dict[str, str]) -> str:
         """Hash all that decides the result, so that only the same run resumes."""
         digest = hashlib.sha256(repr(self._schedule).encode())
         for window in (window for batch in self._batches for window in batch):
@@ -142,6 +150,7 @@ class Trainer:
                 digest.update(np.asarray(values).tobytes())
         for values in network.weights().values():
             digest.update(values.tobytes())
+        digest.update("".join(checksums.values()).encode())
         return digest.hexdigest()
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes.encoder._decoding import Pointers
+from sklearn_quote.quotes.encoder._files import checksums
 from sklearn_quote.quotes.encoder._inputs import WindowInput
 from sklearn_quote.quotes.encoder._targets import Anchor
 from sklearn_quote.quotes.encoder._weights import EncoderWeights
@@ -32,18 +33,22 @@ MIN_ANCHOR_PROBABILITY, MAX_ANCHORS = 0.02, 48
 _LOADING = Lock()  # a Dask worker's threads would each load a copy
 
 
-class Reader:
-    """An encoder that is ready to predict, with our adapters and heads if `weights` are given."""
+class Setup(NamedTuple):
+    """An encoder, our adapters and heads if there are `weights`, and how to compute."""
 
-    def __init__(
-        self,
-        folder: Path,
-        n_layers: int,
-        weights: EncoderWeights | None,
-        device: Any,
-        precision: str,
-    ) -> None:
-        device = checked_device(device)
+    folder: Path
+    n_layers: int
+    weights: EncoderWeights | None
+    device: Any
+    precision: str
+
+
+class Predictor:
+    """An encoder that is loaded, and ready to predict."""
+
+    def __init__(self, setup: Setup) -> None:
+        folder, n_layers, weights, _, precision = setup
+        device = checked_device(setup.device)
         if precision == "int8" and device.type != "cpu":
             raise ValueError(f'precision="int8" needs a CPU, not {device}')
         self.tokenizer, self._encoder = load_tokenizer(folder), load_encoder(folder, n_layers)
@@ -51,7 +56,7 @@ class Reader:
             with torch.random.fork_rng(devices=[]):
                 network = Network(self._encoder, weights.rank)
             network.set_weights(weights.arrays)
-            replace_layers(self._encoder, AdaptedLinear, AdaptedLinear.merged)
+            replace_layers(self._encoder, AdaptedLinear, AdaptedLinear.merge)
             self._heads = network.heads.eval().to(device)
         if precision == "int8" or (precision == "auto" and has_fast_int8(device)):
             replace_layers(self._encoder, nn.Linear, Int8Linear)
@@ -88,7 +93,8 @@ class Reader:
         words = self._heads.words(subwords, inputs)
         chances = self._heads.classify(words)[0].softmax(dim=1)
         chances[:, Anchor.NOTHING] = 0
-        chances[: window.core_start - window.start] = chances[window.core_end - window.start :] = 0
+        chances[: window.core_start - window.start] = 0
+        chances[window.core_end - window.start :] = 0
         chances, places = chances.flatten().sort(descending=True, stable=True)
         count = min(int((chances >= MIN_ANCHOR_PROBABILITY).sum()), MAX_ANCHORS)
         anchors, kinds = places[:count] // len(Anchor), places[:count] % len(Anchor)
@@ -96,11 +102,12 @@ class Reader:
         return Pointers(*(each.cpu().numpy() for each in (anchors, kinds, chances[:count], spans)))
 
 
-# Two, for an extractor whose word features come from an encoder too.
-_cached_reader = lru_cache(maxsize=2)(lambda checksums, *settings: Reader(*settings))
-
-
-def reader_for(checksums: dict[str, str], *settings: Any) -> Reader:
-    """Return ``Reader(*settings)``, loaded once for as long as the files stay the same."""
+def predictor_for(setup: Setup) -> Predictor:
+    """Load an encoder once, for as long as its files stay the same."""
     with _LOADING:
-        return _cached_reader(tuple(checksums.values()), *settings)
+        return _cached_predictor(setup, tuple(checksums(setup.folder).values()))
+
+
+@lru_cache(maxsize=2)  # two, for an extractor whose word features come from an encoder too
+def _cached_predictor(setup: Setup, version: tuple[str, ...]) -> Predictor:
+    return Predictor(setup)
