@@ -36,7 +36,7 @@ class Layout:
 
         opens_sentence = (words.sentences.start == rows) & ~self.is_bracketed_label
         opens_sentence |= follows_dateline
-        continues_paragraph = _have_a_sentence_a_line(words) & ~self.is_headline
+        continues_paragraph = have_a_sentence_a_line(words) & ~self.is_headline
         continues_paragraph &= ~previous(self.is_headline) & (words.articles.start < rows)
         opens_paragraph = (words.paragraphs.start == rows) & ~continues_paragraph
         opens_paragraph |= follows_dateline
@@ -65,7 +65,7 @@ def _has_several_sentences(words: Words) -> Array:
     return words.sentences.end[paragraphs.start] < paragraphs.end
 
 
-def _have_a_sentence_a_line(words: Words) -> Array:
+def have_a_sentence_a_line(words: Words) -> Array:
     """Flag the words of articles with no blank line after the headline, and a sentence a line."""
     rows, bounds = np.arange(len(words)), (words.articles.offsets[:-1], words.articles.offsets[1:])
     n_lines, n_sentences = (

@@ -61,6 +61,7 @@ class Language:
     credit_words: tuple[str, ...] = ()
     generic_bodies: tuple[str, ...] = ()
     outlet_words: tuple[str, ...] = ()
+    inverted_subjects: tuple[str, ...] = ()
     splits_unspaced_scripts: bool = False
     plain_punctuation: dict[str, str] = field(default_factory=dict)
 
@@ -136,6 +137,7 @@ def any_language() -> Language:
         default,
         opening_marks=(*default.opening_marks, "「", "『"),
         closing_marks=(*default.closing_marks, "」", "』"),
+        inverted_subjects=("il", "elle", "ils", "elles", "t-il", "t-elle", "t-on"),
         splits_unspaced_scripts=True,
         plain_punctuation=dict(zip("。।۔։።！？؟，、،：；؛（）", ".....!??,,,:;;()", strict=True)),
         **lists,

@@ -32,6 +32,7 @@ def tokenize(text: str, language: Language) -> tuple[list[str], Offsets, Offsets
         language.elisions,
         language.abbreviations,
         language.number_abbreviations,
+        language.inverted_subjects,
         language.splits_unspaced_scripts,
     )
     # Unicode counts the apostrophe ʼ as a letter, so it is replaced with ’.
@@ -61,6 +62,7 @@ def _token_pattern(
     elisions: tuple[str, ...],
     abbreviations: tuple[str, ...],
     number_abbreviations: tuple[str, ...],
+    inverted_subjects: tuple[str, ...],
     splits_unspaced_scripts: bool,
 ) -> re.Pattern[str]:
     at_clitic = _at_apostrophe_of(clitics)
@@ -68,7 +70,8 @@ def _token_pattern(
     past_clitic = _at_apostrophe_of(clitic for clitic in clitics if not clitic.startswith("'"))
     # Runs of accents are bounded because normalising one takes quadratic time.
     accents = f"[{_ACCENTS}]{{0,8}}"
-    connector = rf"""{accents}(?: [-‐‑&@] | [{INVISIBLE}]+ | (?!{at_clitic}){_APOSTROPHE}
+    hyphen = rf"[-‐‑](?!{_either(map(re.escape, inverted_subjects))}\b)"
+    connector = rf"""{accents}(?: {hyphen} | [&@] | [{INVISIBLE}]+ | (?!{at_clitic}){_APOSTROPHE}
         | (?<=\d)[.,:/](?=\d) | \.(?=[a-z]{{2}}|[ºª]) | (?<!\w) )"""
     unspaced = _UNSPACED if splits_unspaced_scripts else ""
     letter = rf"[^\W{unspaced}]"

@@ -18,6 +18,7 @@ from sklearn_quote.quotes.stages._candidates import NO_ANCHOR, Candidates
 # How many first and last words are tried for a span.
 BEAM = 4
 NO_SPAN = (0, 0)
+NEAR_SUBJECT = 2  # words
 # A quotation that seems to have no cue may have one in a later window, whose reading should win.
 UNSEEN_END_PENALTY = 0.5
 
@@ -61,6 +62,7 @@ class Decoder:
 
     def __init__(self, words: Words, min_probability: float) -> None:
         self._min_probability, self._stretch = min_probability, words.stretch
+        self._inverted_subject = _inverted_subjects(words)
         # For each stretch, the bounds of its quotation over all the paragraphs that it runs on.
         first = last_flagged(~previous(words.continues))
         last = next_flagged(~words.continues, np.arange(len(words.stretches)))
@@ -95,6 +97,8 @@ class Decoder:
         sources = _without_variants(_options(spans[Span.SOURCE], window.start))
         if kind == Anchor.CUE:
             contents = self._contents_around_cue(window, anchor, spans)
+            if (subject := int(self._inverted_subject[anchor])) >= 0:
+                sources = [Option((subject, subject + 1), 1.0)]
             cues = [each.span for each in _options(spans[Span.CUE], window.start)]
             cues = [span for span in cues if span[0] <= anchor < span[1]] + [(anchor, anchor + 1)]
         else:
@@ -103,7 +107,6 @@ class Decoder:
         for (pieces, of_content), (source, of_source) in product(contents.items(), sources):
             is_likely = chance * of_content * of_source >= self._min_probability
             if is_likely and not _overlaps(source, *pieces):
-                # A source may be in the very word of its cue, as in the French "dit-il".
                 cue = next(
                     (each for each in cues if not _overlaps(each, source, *pieces)), cues[-1]
                 )
@@ -138,6 +141,20 @@ class Decoder:
         if closing >= 0 and self._marked_end[closing] > window.end:
             end = int(self._marked_end[closing])
         return start, end
+
+
+def _inverted_subjects(words: Words) -> Array:
+    """Give each word near the pronoun of "dit-il" or "a-t-elle dit" that pronoun, and others -1.
+
+    It is surely the source of a cue there, and no training language has anything like it.
+    """
+    is_subject = words.lower.test(words.language.inverted_subjects.__contains__)
+    follows_hyphen = previous(words.tokens.test(("-", "‐", "‑").__contains__))[words.token]
+    subjects = np.full(len(words), -1)
+    for word in np.flatnonzero(is_subject & follows_hyphen).tolist():
+        start = max(word - NEAR_SUBJECT, words.sentences.start[word])
+        subjects[start : min(word + NEAR_SUBJECT + 1, words.sentences.end[word])] = word
+    return subjects
 
 
 def _likeliest(chances: Array) -> list[int]:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sklearn_quote._core.samples import Array
-from sklearn_quote.quotes._flags import last_flagged, next_flagged, previous
+from sklearn_quote.quotes._flags import following, last_flagged, next_flagged, previous
+from sklearn_quote.quotes._layout import have_a_sentence_a_line, layout_of
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.encoder._subwords import Subwords, opening_id_of, split_into_subwords
 from sklearn_quote.quotes.encoder._windows import USUAL_SIZE, Cut, Window, windows
@@ -34,20 +35,25 @@ class Inputs:
 
     def __init__(self, words: Words, tokenizer: Any) -> None:
         self._words, self._opening_id = words, opening_id_of(tokenizer)
-        self._subwords = _subwords_of_tokens(words, tokenizer)
         rows = np.arange(len(words))
         opens_sentence = words.sentences.start == rows
-        opens_paragraph = words.paragraphs.start == rows
+        # Where each sentence has a line, a quoted one is read as part of the paragraph before it.
+        is_joined = have_a_sentence_a_line(words) & words.is_quoted & (words.articles.start < rows)
+        is_joined &= ~previous(layout_of(words).is_headline) & (words.paragraphs.start == rows)
+        opens_paragraph = (words.paragraphs.start == rows) & ~is_joined
+        paragraphs = words.token_paragraphs
+        offsets = np.setdiff1d(paragraphs.offsets, paragraphs.start[words.token[is_joined]])
+        self._subwords = _subwords_of_tokens(words, offsets, tokenizer)
         # A window that starts at a word takes in the punctuation that opens its sentence.
         opening_token = np.select(
             [opens_paragraph, opens_sentence],
-            [words.token_paragraphs.start[words.token], words.token_sentences.start[words.token]],
+            [paragraphs.start[words.token], words.token_sentences.start[words.token]],
             words.token,
         )
         self._positions = np.append(self._subwords.first[opening_token], len(self._subwords.ids))
         opens_run = np.diff(words.stretch, prepend=-1) != 0
         opens_segment = np.column_stack([opens_sentence, opens_paragraph, opens_run])
-        self._segments, self._flags = opens_segment.cumsum(axis=0), _flags(words)
+        self._segments, self._flags = opens_segment.cumsum(axis=0), _flags(words, opens_paragraph)
         self._cuts = _cuts(words, opens_sentence, opens_paragraph)
 
     def windows(self, size: int = USUAL_SIZE) -> list[Window]:
@@ -64,16 +70,15 @@ class Inputs:
         return WindowInput(*subwords, self._flags[own], self._segments[own])
 
 
-def _subwords_of_tokens(words: Words, tokenizer: Any) -> Subwords:
+def _subwords_of_tokens(words: Words, paragraphs: Array, tokenizer: Any) -> Subwords:
     """A token that is not read gets the subwords of the next one that is."""
     # French sets spaces inside marks and before a colon, and the training languages do not.
     follows_space = words.token_starts > np.roll(words.token_ends, 1)
     follows_space &= ~words.tokens.test(("”", ":", ";", "?", "!").__contains__)
     follows_space &= ~previous(words.tokens.test("“".__eq__))
     read = np.flatnonzero(_are_near_words(words))
-    paragraphs = read.searchsorted(words.token_paragraphs.offsets)
     ids, first, last = split_into_subwords(
-        tokenizer, words.tokens[read].tolist(), follows_space[read], paragraphs
+        tokenizer, words.tokens[read].tolist(), follows_space[read], read.searchsorted(paragraphs)
     )
     next_read = read.searchsorted(np.arange(len(follows_space)))
     return Subwords(ids, np.append(first, 0)[next_read], np.append(last, 0)[next_read])
@@ -87,16 +92,18 @@ def _are_near_words(words: Words) -> Array:
     return follows_word | (after < np.minimum(paragraphs.end, tokens + MAX_TO_WORD + 1))
 
 
-def _flags(words: Words) -> Array:
+def _flags(words: Words, opens_paragraph: Array) -> Array:
     rows = np.arange(len(words))
+    is_left_open = np.isin(rows + 1, words.stretches[words.continues, 1])
+    is_resumed = previous(is_left_open) & ~opens_paragraph  # on a line that was joined
     flags = (
         words.is_quoted,
-        np.isin(rows, words.stretches[:, 0]),
-        np.isin(rows + 1, words.stretches[:, 1]),
-        np.isin(rows + 1, words.stretches[words.continues, 1]),
+        np.isin(rows, words.stretches[:, 0]) & ~is_resumed,
+        np.isin(rows + 1, words.stretches[:, 1]) & ~following(is_resumed),
+        is_left_open & following(opens_paragraph),
         words.sentences.start == rows,
         words.sentences.end == rows + 1,
-        words.paragraphs.start == rows,
+        opens_paragraph,
         words.before.test(bool),
         words.after.test(bool),
     )

@@ -56,6 +56,8 @@ class MultilingualSpeakerResolver(SpeakerResolver):
         settings = {k: v for k, v in self.get_params(deep=False).items() if k != "language"}
         groups, resolvers = self._groups(corpus.words), {}
         y = to_quotations(corpus.words, corpus.gold)
+        # With no word lists, what can be learned of speakers is much the same in every language.
+        groups[ANY_LANGUAGE] = list(range(len(y)))
         for code in (*known_languages(), ANY_LANGUAGE):
             start = earlier.resolvers_.get(code) if earlier else None
             preprocessor, numbers = _preprocessor(code, corpus.preprocessor, start), groups[code]
