@@ -160,6 +160,10 @@ def _is_closed_later(opener: Mark, marks: dict[int, list[Mark]], paragraph: int)
         return False
     for number in range(paragraph + 1, paragraph + 1 + _MAX_PARAGRAPHS_TO_CLOSER):
         for mark in marks.get(number, []):
-            if not mark.single:
+            if opener.form == "«":
+                # French sets a space inside these, and nests other marks within them.
+                if mark.form in ("«", "»"):
+                    return mark.side is Side.CLOSING
+            elif not mark.single:
                 return mark.spacing is Side.CLOSING and not mark.ambiguous
     return False

@@ -86,3 +86,8 @@ def test_no_quotation_starts_inside_one_that_began_before_the_window():
     text = "“One two three.\n\n“Four five.”"
     assert decoded(text, Window(2, 3, 5, 5), 3, Anchor.CONTENT, right={(3, 4): 1}) == {}
     assert len(decoded(text, Window(0, 0, 5, 5), 3, Anchor.CONTENT, right={(3, 4): 1})) == 1
+
+
+def test_an_inverted_pronoun_is_the_source():
+    found = decoded("Oui, précise-t-elle.", Window(0, 0, 4, 4), 1, Anchor.CUE, left={(0, 0): 1})
+    assert found == {(((0, 1),), ((1, 2),), ((3, 4),)): 1}

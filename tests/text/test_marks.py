@@ -106,3 +106,8 @@ def test_the_style_of_mark_does_not_matter_in_a_corpus(shared):
         straight = analyse(text.replace("«", '"').replace("»", '"'), language)
         assert straight.tokens == angled.tokens
         assert straight.quoted.tolist() == angled.quoted.tolist()
+
+
+def test_spaced_guillemets_close_in_a_later_paragraph():
+    document = check('{« Il pleut.}\n{On a dit "non".}\n{Je pars. »} Fin.', "fr")
+    assert document.continues.tolist() == [True, True, False]
