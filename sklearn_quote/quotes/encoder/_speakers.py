@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
+from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._attributions import Attribution, gold_attributions, to_quotations
 from sklearn_quote.quotes._preprocessor import Preprocessor
@@ -75,7 +77,11 @@ class MultilingualSpeakerResolver(SpeakerResolver):
             resolver = self.resolvers_.get(code, self.resolvers_[ANY_LANGUAGE])
             own = resolver.preprocessor_.words([words.texts[number] for number in numbers])
             named = resolver._named_quotations(own, [quotations[number] for number in numbers])
-            found |= dict(zip(numbers, named, strict=True))
+            for number, speakers in zip(numbers, named, strict=True):
+                found[number] = speakers
+                if code == ANY_LANGUAGE:
+                    cut = partial(_cut_to_source, words.texts[number])
+                    found[number] = list(map(cut, quotations[number], speakers))
         in_order = [each for number in sorted(found) for each in found[number]]
         return [
             each._replace(speaker=named.speaker, speaker_confidence=named.speaker_confidence)
@@ -94,6 +100,15 @@ class MultilingualSpeakerResolver(SpeakerResolver):
     def _check_loaded(self) -> None:
         if ANY_LANGUAGE not in self.resolvers_:
             raise ValueError("it has no speaker resolver for other languages")
+
+
+def _cut_to_source(text: str, quotation: Quotation, named: Attribution) -> Attribution:
+    """With no word lists, "Ayer Eva Ruiz" looks like one name, but the source shows its start."""
+    name, source = named.speaker, quotation.source_text
+    if name and source and name.endswith(f" {source}") and text.count(name) == 1:
+        is_at_source = text.endswith(name, 0, quotation.source[-1][1])
+        return named._replace(speaker=source) if is_at_source else named
+    return named
 
 
 def check_language(language: Any) -> None:
