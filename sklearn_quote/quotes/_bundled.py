@@ -42,7 +42,7 @@ def load_extractor(model: str | PathLike[str] = "en") -> Any:
     if isinstance(model, str) and re.fullmatch(r"[\w-]+", model) and not Path(model).exists():
         raise ValueError(
             f"{model!r} is neither a model file nor a bundled model ({', '.join(NAMES)}): "
-            "train one with `sklearn-quote train`"
+            "train one with `sklearn-quote train`, or use encoder, which reads any language"
         )
     extractor = load_model(model)
     if not isinstance(extractor, QuoteExtractor):

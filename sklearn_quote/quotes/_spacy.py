@@ -20,15 +20,15 @@ _MODEL_FILE = "extractor.model"
 class QuotationComponent:
     """Sets ``doc._.quotations``, a list of `Quotation` with offsets into ``doc.text``."""
 
-    def __init__(self, model: str) -> None:
-        self.model = model
+    def __init__(self, model: str, settings: dict[str, str]) -> None:
+        self.model, self._settings = model, settings
         self._extractor: Any = None
 
     @property
     def extractor(self) -> Any:
         # Loaded on first use: a saved pipeline has its own copy, and the original may be gone.
         if self._extractor is None:
-            self._extractor = load_extractor(self.model)
+            self._extractor = load_extractor(self.model).set_params(**self._settings)
         return self._extractor
 
     def __call__(self, doc: Doc) -> Doc:
@@ -46,14 +46,24 @@ class QuotationComponent:
         save_model(self.extractor, Path(path) / _MODEL_FILE)
 
     def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._extractor = load_extractor(Path(path) / _MODEL_FILE)
+        self._extractor = load_extractor(Path(path) / _MODEL_FILE).set_params(**self._settings)
         return self
 
 
-@Language.factory("sklearn_quote", default_config={"model": None}, assigns=["doc._.quotations"])
-def make_component(nlp: Language, name: str, model: str | None) -> QuotationComponent:
-    """Build the component for `model`, a language code or a file, or else for `nlp`'s language."""
-    return QuotationComponent(model or nlp.lang or "en")
+@Language.factory(
+    "sklearn_quote",
+    default_config={"model": None, "encoder": None, "device": None},
+    assigns=["doc._.quotations"],
+)
+def make_component(
+    nlp: Language, name: str, model: str | None, encoder: str | None, device: str | None
+) -> QuotationComponent:
+    """Build the component for `model`, a name or a file, or else for `nlp`'s language.
+
+    `encoder` and `device` are parameters of an encoder model.
+    """
+    settings = {key: value for key, value in (("encoder", encoder), ("device", device)) if value}
+    return QuotationComponent(model or nlp.lang or "en", settings)
 
 
 def _get_quotations(doc: Doc) -> list[Quotation] | None:

@@ -6,9 +6,11 @@ import pytest
 from joblib import parallel_config
 from sklearn.model_selection import GridSearchCV
 
-from sklearn_quote import ETLCommittee, StructuredPerceptron
+from sklearn_quote import ETLCommittee, StructuredPerceptron, save_model
 from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.batch._resuming import PartialFile
+from tests import tiny_encoder
+from tests.articles import articles
 
 distributed = pytest.importorskip("distributed")
 
@@ -45,6 +47,16 @@ def test_a_search_and_a_committee_learn_the_same_on_a_cluster(client):
     keys = " ".join(str(task["key"]) for task in tasks.data)
     assert "fit_member" in keys
     assert "fit_and_score" in keys
+
+
+@tiny_encoder.needs_extra
+@pytest.mark.usefixtures("archive")
+def test_an_encoder_model_runs_on_a_cluster(client, run):
+    save_model(tiny_encoder.extractor().fit(*articles([3] * 9)), "my.model")
+    command = "extract in.jsonl --model my.model --format jsonl"
+    local, remote = run(command), run(f"{command} --scheduler {client.scheduler.address}")
+    assert '"content"' in local.out
+    assert (remote.status, remote.out) == (0, local.out)
 
 
 @pytest.mark.usefixtures("archive")

@@ -134,3 +134,15 @@ def test_an_encoder_is_downloaded_once_and_then_needs_no_network(tmp_path):
     again = find("tests/tiny")
     assert (again.stdout, again.stderr) == (first.stdout, "")
     assert "Check the network, or name a folder" in find("tests/new", HF_HUB_OFFLINE="1").stderr
+
+
+def test_the_spacy_component_takes_the_encoders_folder(fitted, folder, tmp_path):
+    spacy = pytest.importorskip("spacy")
+    sq.save_model(fitted, tmp_path / "my.model")
+    nlp = spacy.blank("it")
+    config = {"model": str(tmp_path / "my.model"), "encoder": str(folder), "device": "cpu"}
+    nlp.add_pipe("sklearn_quote", config=config)
+    assert nlp(X[0])._.quotations == fitted.predict(X)[0] != []
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(ValueError, match="must have tokenizer"):
+        nlp(X[0])
