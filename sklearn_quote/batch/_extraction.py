@@ -1,5 +1,6 @@
 """Choosing a model for each article, and feeding it articles in batches."""
 
+import os
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -79,6 +80,9 @@ class Extraction:
             device=device or "cpu",
         )
         extractor._fetch_encoder()
+        # torch would keep a kernel for each size of window, which adds memory and no speed.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
+        os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
         self._extractors[str(self._model_name)] = extractor
         self._batch_characters = ENCODER_BATCH_CHARACTERS
 
