@@ -71,7 +71,9 @@ def test_two_jobs_write_what_one_does(run, corpus):
     assert "Candidate recall" in run("evaluate in.jsonl --model my.model").out
 
 
-@pytest.mark.parametrize("command", ["extract in.jsonl --model encoder", TRAIN])
+@pytest.mark.parametrize(
+    "command", ["extract in.jsonl --model encoder", TRAIN], ids=["extract", "train"]
+)
 def test_without_the_extra_one_line_says_what_to_run(run, corpus, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "torch", None)
     result = run(command)
