@@ -30,7 +30,7 @@ def test_a_row_holds_the_quotation_and_the_articles_columns():
     ]
     assert list(row.values()) == [
         *["a", "Zé", "", "", '\'=a,"b"\nc', "", "", "0.5", "[[1, 5]]", "[]", "[]"],
-        *["x", "y", '["é"]', "", "", ""],
+        *["x", "y", '["é"]', "", "", "", ""],
     ]
 
 
