@@ -34,7 +34,11 @@ FILES = {
     "read_quotrees": "#1\nAna\tN\tx\t1\t-\t-\ndisse\tV\tx\t-\t-\t-\nsim\tN\tx\t-\t1\t-\n",
     "read_jsonl": '{"text": "ab cd", "quotations": [{"content": [[0, 2]], "cue": []}]}\n',
 }
-MODELS = [name for name, case in CASES.items() if case.fits_model_file and not case.is_inducer]
+MODELS = [
+    pytest.param(name, marks=case.marks)
+    for name, case in CASES.items()
+    if case.fits_model_file and not case.is_inducer
+]
 NODES = [
     *(None, True, -1, 0, 3, 0.5, float("nan"), "", "x", [], [[]], [None], ["x"], {}),
     *({"tuple": []}, {"objects": []}, {"keys": [], "values": []}, {"array": 0}, {"array": 1}),
