@@ -26,6 +26,7 @@ from sklearn_quote.solvers import Viterbi
 LANGUAGES = ("en", "pt", "es", "fr")
 MEASURES = ("whole", "content", "direct", "named")
 PLAIN_BATCH = 8
+ENGLISH_ENCODER = "distilbert/distilroberta-base"
 
 
 def bundled(precision: str) -> Any:
@@ -126,7 +127,8 @@ def features() -> None:
 
 def polnear() -> None:
     warnings.filterwarnings("ignore", ".* quotations overlap")
-    extractor = EncoderQuoteExtractor("en", verbose=True).fit(*corpora.quotations("en", "train"))
+    extractor = EncoderQuoteExtractor("en", encoder=ENGLISH_ENCODER, verbose=True)
+    extractor.fit(*corpora.quotations("en", "train"))
     f1 = 100 * extractor.score(*corpora.quotations("en", "dev"))
     print_table(["Trained on", "whole"], [["PolNeAR", f1]])
 

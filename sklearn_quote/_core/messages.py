@@ -16,6 +16,11 @@ def one_line(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], " ".join(text.split()))
 
 
+def first_line(error: Exception) -> str:
+    """Cut a library's error down to its reason."""
+    return str(error).strip().partition("\n")[0]
+
+
 def tell(message: str) -> None:
     """Print one line on standard error."""
     print(one_line(message), file=sys.stderr)

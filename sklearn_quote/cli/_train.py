@@ -147,18 +147,13 @@ def _train_encoder(
     if encoder and Path(encoder).is_dir():
         encoder = str(Path(encoder).resolve())  # the model may be used from another folder
     tell(f"If this is interrupted, the same command goes on from {checkpoints}.")
-    # These belong to this run. The model remembers the encoder that it was first trained on.
-    settings = {
-        "encoder": encoder,
-        "device": device,
-        "language": language,
-        "checkpoint": checkpoints,
-    }
-    own = {key: getattr(extractor, key) for key in settings} | {"verbose": False}
-    extractor.set_params(
-        **{key: value or own[key] for key, value in settings.items()}, verbose=True
-    )
-    extractor.partial_fit(X, y).set_params(**own).stages_["proposer"].set_params(verbose=False)
+    given = {"encoder": encoder, "device": device, "language": language, "checkpoint": checkpoints}
+    for_this_run = {key: value for key, value in given.items() if value}
+    own = {key: getattr(extractor, key) for key in for_this_run}
+    extractor.set_params(**for_this_run, verbose=True).partial_fit(X, y)
+    # The saved model must not have this run's settings. Its weights name their own encoder.
+    extractor.set_params(**own, verbose=False)
+    extractor.stages_["proposer"].set_params(verbose=False)
     save_model(extractor, output)
     for path in checkpoints.glob("*.checkpoint*"):
         path.unlink()

@@ -18,6 +18,7 @@ from tests.articles import articles
 
 torch = pytest.importorskip("torch", reason=tiny_encoder.NO_EXTRA)
 pytestmark = tiny_encoder.needs_extra
+needs_int8 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs AVX2")
 
 PIECES = ["said", " ", "\n\n", "“", "”", ".", "-" * 900, "é", "e\u0301", "👩‍🚀", "市长说", "ﷺ" * 50]
 PIECES += [
@@ -81,7 +82,7 @@ def test_a_paragraph_of_any_length_is_read_to_its_end(fitted):
     assert np.mean([(each.content, each.source) in found for each in gold[-40:]]) > 0.8
 
 
-@pytest.mark.parametrize("precision", ["int8", "float32"])
+@pytest.mark.parametrize("precision", [pytest.param("int8", marks=needs_int8), "float32"])
 def test_a_result_does_not_depend_on_the_batch(fitted, precision):
     X, _ = articles([1, 2, 1, 9, 2, 1, 30], seed=4)
     proposer = copy(fitted.stages_["proposer"]).set_params(precision=precision, batch_size=16)
@@ -95,6 +96,7 @@ def test_a_result_does_not_depend_on_the_batch(fitted, precision):
         )
 
 
+@needs_int8
 @given(st.integers(0, 99), st.integers(2, 40), st.integers(2, 40))
 def test_the_integer_layer_is_close_to_the_plain_one(seed, n_in, n_out):
     from sklearn_quote.quotes.encoder.network._int8 import Int8Linear
@@ -102,8 +104,19 @@ def test_the_integer_layer_is_close_to_the_plain_one(seed, n_in, n_out):
     torch.manual_seed(seed)
     layer = torch.nn.Linear(n_in, n_out)
     vectors = torch.randn(2, 3, n_in) * torch.tensor([0, 1, 1000])[:, None]
-    error = (Int8Linear(layer)(vectors) - layer(vectors)).abs()
-    assert (error <= 0.02 * vectors.abs().amax(dim=-1, keepdim=True) + 1e-6).all()
+    largest, outlier = vectors.abs().amax(dim=-1, keepdim=True), torch.tensor([seed % n_in])
+    vectors[..., outlier] *= 100
+    error = (Int8Linear(layer, outlier)(vectors) - layer(vectors)).abs()
+    assert (error <= 0.02 * largest + 1e-6).all()
+
+
+@needs_int8
+def test_the_integer_layer_does_not_overflow_on_the_largest_products():
+    from sklearn_quote.quotes.encoder.network._int8 import Int8Linear
+
+    layer, vectors = torch.nn.Linear(3072, 64), torch.ones(1, 16, 3072)
+    torch.nn.init.ones_(layer.weight)
+    torch.testing.assert_close(Int8Linear(layer, torch.tensor([0]))(vectors), layer(vectors))
 
 
 def test_a_merged_adapter_computes_the_same():

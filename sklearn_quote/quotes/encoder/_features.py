@@ -35,7 +35,7 @@ class EncoderFeatures(RaggedTransformer):
     device : str, default="cpu"
         A device of torch's, such as "cuda".
     precision : {"auto", "int8", "float32"}, default="auto"
-        How the encoder multiplies. "auto" means "int8" on a CPU with AVX-512 VNNI.
+        How the encoder multiplies. "auto" means "int8" on a CPU with AVX2.
 
     Attributes
     ----------

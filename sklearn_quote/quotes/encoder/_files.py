@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from os import PathLike, fspath
 from pathlib import Path
 
-from sklearn_quote._core.messages import tell
+from sklearn_quote._core.messages import first_line, tell
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 CHECKED_FILES = ("tokenizer.json", "model.safetensors")
@@ -80,9 +80,8 @@ def _from_hub(name: str) -> Path:
     try:
         paths = [hf_hub_download(name, file) for file in FILES]
     except Exception as error:  # the hub's client lets those of its HTTP library through
-        reason = str(error).strip().partition("\n")[0]
         raise OSError(
-            f"{name} is not a folder, and could not be downloaded ({reason:.120}). Check the "
-            f"network, or name a folder that has the encoder's {', '.join(FILES)}"
+            f"{name} is not a folder, and could not be downloaded ({first_line(error):.120}). "
+            f"Check the network, or name a folder that has the encoder's {', '.join(FILES)}"
         ) from None
     return Path(paths[0]).parent

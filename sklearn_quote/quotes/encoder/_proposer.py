@@ -64,7 +64,7 @@ class EncoderProposer(Proposer):
     device : str, default="cpu"
         A device of torch's, such as "cuda".
     precision : {"auto", "int8", "float32"}, default="auto"
-        How the encoder multiplies when it predicts. "auto" means "int8" on a CPU with AVX-512 VNNI.
+        How the encoder multiplies when it predicts. "auto" means "int8" on a CPU with AVX2.
     checkpoint : str or path, default=None
         A folder where training is saved each minute. The same `fit` goes on from there.
     random_state : int, RandomState or None, default=0

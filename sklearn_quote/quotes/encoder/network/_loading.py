@@ -11,6 +11,8 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel
 from transformers.utils import logging
 
+from sklearn_quote._core.messages import first_line
+
 # These have their layers in ``encoder.layer``, and a pooler that can be left out.
 MODEL_TYPES = ("xlm-roberta", "roberta", "camembert", "bert")
 MIN_POSITIONS = 512
@@ -44,8 +46,7 @@ def load_encoder(folder: Path, n_layers: int) -> Any:
                 **options,
             )
     except (OSError, RuntimeError, SafetensorError, ValueError) as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise ValueError(f"{folder}: the encoder cannot be loaded: {reason}") from None
+        raise ValueError(f"{folder}: the encoder cannot be loaded: {first_line(error)}") from None
     if report["missing_keys"]:
         raise ValueError(f"{folder}: the encoder lacks the weights {min(report['missing_keys'])}")
     return encoder.eval()
@@ -55,8 +56,7 @@ def checked_device(name: Any) -> torch.device:
     try:
         return torch.empty(0, device=name).device
     except (AssertionError, ImportError, RuntimeError, TypeError) as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise ValueError(f"the device {name!r} cannot be used: {reason:.150}") from None
+        raise ValueError(f"the device {name!r} cannot be used: {first_line(error):.150}") from None
 
 
 def _check_supported(config: Any) -> None:

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes.encoder._decoding import Pointers
@@ -18,7 +18,7 @@ from sklearn_quote.quotes.encoder._targets import Anchor
 from sklearn_quote.quotes.encoder._weights import EncoderWeights
 from sklearn_quote.quotes.encoder._windows import Window
 from sklearn_quote.quotes.encoder.network._adapters import AdaptedLinear, replace_layers
-from sklearn_quote.quotes.encoder.network._int8 import Int8Linear, has_fast_int8
+from sklearn_quote.quotes.encoder.network._int8 import has_int8, quantize
 from sklearn_quote.quotes.encoder.network._loading import (
     checked_device,
     load_encoder,
@@ -49,8 +49,8 @@ class Predictor:
     def __init__(self, setup: Setup) -> None:
         folder, n_layers, weights, _, precision = setup
         device = checked_device(setup.device)
-        if precision == "int8" and device.type != "cpu":
-            raise ValueError(f'precision="int8" needs a CPU, not {device}')
+        if precision == "int8" and not has_int8(device):
+            raise ValueError(f'precision="int8" needs a CPU with AVX2, and {device} is not one')
         self.tokenizer, self._encoder = load_tokenizer(folder), load_encoder(folder, n_layers)
         if weights is not None:
             with torch.random.fork_rng(devices=[]):
@@ -58,8 +58,8 @@ class Predictor:
             network.set_weights(weights.arrays)
             replace_layers(self._encoder, AdaptedLinear, AdaptedLinear.merge)
             self._heads = network.heads.eval().to(device)
-        if precision == "int8" or (precision == "auto" and has_fast_int8(device)):
-            replace_layers(self._encoder, nn.Linear, Int8Linear)
+        if precision == "int8" or (precision == "auto" and has_int8(device)):
+            quantize(self._encoder)
         self._encoder.to(device)
 
     def vectors(self, windows: Sequence[Array], batch_size: int) -> Iterator[tuple[int, Array]]:
