@@ -168,6 +168,23 @@ KINDS = {
             [("the ships would sail", "Hugh Marlowe")],
         )
     ],
+    "names with a particle or a possessive": [
+        (
+            "en",
+            "Foreign Minister Samir al-Haddad came on Monday. Haddad said the talks were over.",
+            [("the talks were over", "Samir al-Haddad")],
+        ),
+        (
+            "en",
+            "On Monday the Marlow County Sheriff's Office said the road was shut.",
+            [("the road was shut", "Marlow County Sheriff's Office")],
+        ),
+        (
+            "en",
+            'Ada Quill lost the vote, and Quill left. "It was close," said Mr Stone on Monday.',
+            [("It was close", "Stone")],
+        ),
+    ],
     "dropped subjects": [
         (
             "pt",

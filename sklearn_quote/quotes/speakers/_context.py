@@ -67,9 +67,15 @@ class SpeakerContext:
             is_common = self.lexicon.has(Kind.ARTICLE, self.sources.start)
             is_common |= self.lexicon.has(Kind.ORDINARY, self.sources.start)
             is_common |= np.append(self.names.count == 1, False)[entities]
-            entities[is_one_word[entities] & is_common] = NOBODY
+            entities[is_one_word[entities] & is_common & ~self._are_title_and_name()] = NOBODY
             entities[np.append(self._are_shared_surnames(), False)[self.sources.named]] = NOBODY
         return entities
+
+    def _are_title_and_name(self) -> Array:
+        """Flag the sources such as "Mr Stone", whose last word is surely a name."""
+        start, lexicon = self.sources.start, self.lexicon
+        is_title = lexicon.has(Kind.ROLE, start) & lexicon.is_capital[start]
+        return is_title & (self.sources.end == start + 2)
 
     def _are_shared_surnames(self) -> Array:
         """Flag the mentions of one word that ends the names of several entities."""

@@ -115,6 +115,12 @@ def _best_match(name: NameVariant, matches: list[NameVariant]) -> NameVariant | 
     return matches[0] if len(matches) == 1 else None
 
 
+def plain_spelling(particles: tuple[str, ...], word: str) -> str:
+    """Drop a word's accents and a particle before a hyphen, so that "Haddad" is "al-Haddad"."""
+    prefix, hyphen, rest = word.partition("-")
+    return unaccented(rest if hyphen and prefix in particles else word)
+
+
 @lru_cache(maxsize=2**16)
 def unaccented(word: str) -> str:
     """Drop a word's accents, which one article may both write and leave out."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -11,7 +12,6 @@ from sklearn_quote._core.samples import Array, ranges
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._layout import layout_of
 from sklearn_quote.quotes._words import RangeCounter, Words
-from sklearn_quote.quotes.speakers._acronyms import with_defined_names
 from sklearn_quote.quotes.speakers._boundaries import Boundaries
 from sklearn_quote.quotes.speakers._lexicon import Agreement, Kind, Lexicon
 from sklearn_quote.quotes.speakers._mentions import find_mentions
@@ -19,8 +19,9 @@ from sklearn_quote.quotes.speakers._name_index import (
     NameIndex,
     NameVariant,
     abbreviates,
-    unaccented,
+    plain_spelling,
 )
+from sklearn_quote.quotes.speakers._sure_names import with_sure_names
 
 # A surname whose entity has more mentions than this refers to that entity everywhere.
 MAX_MENTIONS_TO_RELINK = 5
@@ -41,7 +42,7 @@ class Names:
             start, end = find_mentions(words, lexicon)
         else:
             start, end = Boundaries(words, lexicon).corrected(boundaries)
-            start, end = with_defined_names(words, lexicon, start, end)
+            start, end = with_sure_names(words, lexicon, start, end)
         layout, is_fragment = layout_of(words), words.lower.test(_FRAGMENT.fullmatch)
         is_kept = ~(layout.is_credit | layout.is_dateline)[start]
         is_kept &= RangeCounter(~is_fragment).within(start, end) > 0
@@ -152,7 +153,10 @@ class Names:
         is_late = in_headline[first] & lexicon.has_gazetteer
         order = np.lexsort((first, is_late, (start - end)[first], self.article[first]))
         first, bounds = first[order], offsets.tolist()
-        spelling = unaccented if lexicon.has_gazetteer else str
+        language = words.language
+        spelling = (
+            partial(plain_spelling, language.name_particles) if lexicon.has_gazetteer else str
+        )
         spelled = list(map(spelling, words.lower[rows].tolist()))
         is_doubtful = lexicon.has(Kind.ORDINARY | Kind.PLACE) & lexicon.is_capital
         is_plain = (RangeCounter(is_doubtful).within(start, end) == 0) & lexicon.has_gazetteer
@@ -170,7 +174,7 @@ class Names:
             lexicon.has(Kind.FIRST_NAME, start[first]).tolist(),
             is_plain[first].tolist(),
         )
-        language, entities = words.language, np.empty(len(first), dtype=np.int64)
+        entities = np.empty(len(first), dtype=np.int64)
         connectors = {*language.name_particles, *language.name_links, *language.conjunctions}
         connectors = set(map(spelling, connectors))
         merged: list[int] = []

@@ -1,11 +1,11 @@
-"""Names that an article defines an acronym for, as in "Fire and Rescue Service (FRS)"."""
+"""Names whose form shows their bounds: "Fire and Rescue Service (FRS)", "Sheriff's Office"."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from sklearn_quote._core.samples import Array
-from sklearn_quote.quotes._flags import next_flagged
+from sklearn_quote.quotes._flags import last_flagged, next_flagged, previous
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon
 from sklearn_quote.quotes.speakers._name_index import abbreviates, unaccented
@@ -13,15 +13,26 @@ from sklearn_quote.quotes.speakers._name_index import abbreviates, unaccented
 MAX_WORDS = 16
 
 
-def with_defined_names(
+def with_sure_names(
     words: Words, lexicon: Lexicon, start: Array, end: Array
 ) -> tuple[Array, Array]:
-    """Replace the mentions that overlap a defined name by that name, whose bounds are sure."""
-    defined = np.array(sorted(set(_defined_names(words, lexicon))), dtype=int).reshape(-1, 2)
-    defined = defined[defined[:, 0] >= np.append(0, np.maximum.accumulate(defined[:, 1]))[:-1]]
-    is_kept = defined[:, 1].searchsorted(start, side="right") == defined[:, 0].searchsorted(end)
-    start, end = np.append(start[is_kept], defined[:, 0]), np.append(end[is_kept], defined[:, 1])
+    """Replace the mentions that overlap a name whose bounds are sure by that name."""
+    found = {*_defined_names(words, lexicon), *_offices(words, lexicon, start, end)}
+    sure = np.array(sorted(found), dtype=int).reshape(-1, 2)
+    sure = sure[sure[:, 0] >= np.append(0, np.maximum.accumulate(sure[:, 1]))[:-1]]
+    is_kept = sure[:, 1].searchsorted(start, side="right") == sure[:, 0].searchsorted(end)
+    start, end = np.append(start[is_kept], sure[:, 0]), np.append(end[is_kept], sure[:, 1])
     return np.sort(start), np.sort(end)
+
+
+def _offices(words: Words, lexicon: Lexicon, start: Array, end: Array) -> Iterator[tuple[int, int]]:
+    """Find the bodies that are named after a role, as "Marlow County Sheriff's Office" is."""
+    is_name = lexicon.is_capital & ~lexicon.has(Kind.ARTICLE | Kind.COMMON | Kind.CALENDAR)
+    is_possessive = words.lower.test("'s".__eq__) & previous(is_name & lexicon.has(Kind.ROLE))
+    is_office = previous(is_possessive) & lexicon.has(Kind.ORGANISATION)
+    heads = start[is_office[start] & (end == start + 1)]
+    firsts = last_flagged(~previous(is_name) | lexicon.follows_gap)[heads - 2]
+    return zip(firsts.tolist(), (heads + 1).tolist(), strict=True)
 
 
 def _defined_names(words: Words, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
