@@ -26,7 +26,7 @@ from sklearn_quote.solvers import Viterbi
 LANGUAGES = ("en", "pt", "es", "fr")
 MEASURES = ("whole", "content", "direct", "named")
 PLAIN_BATCH = 8
-ENGLISH_ENCODER = "distilbert/distilroberta-base"
+ENGLISH_ENCODER = "FacebookAI/roberta-base"
 
 
 def bundled(precision: str) -> Any:

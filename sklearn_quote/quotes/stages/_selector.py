@@ -274,6 +274,9 @@ def _f1(data: SelectorTrainingSet, scores: Array) -> float:
     """Compute the weighted F1 of the candidates that some scores choose."""
     corpus, chosen = data.corpus, _choose(data.candidates, scores)
     first_words = np.array([attribution.content[0][0] for attribution in corpus.gold], dtype=int)
+    # An encoder proposes only in the articles that were held out from it.
+    articles = corpus.words.articles.of
+    first_words = first_words[np.isin(articles[first_words], articles[data.candidates.start])]
     n_gold = corpus.weights_at(first_words) @ ~corpus.are_auxiliary(first_words)
     weights = corpus.weights_at(data.candidates.start[chosen])
     total = n_gold + weights.sum()
