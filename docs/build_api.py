@@ -10,7 +10,7 @@ from typing import Any
 from sklearn_quote import inspection
 
 PAGE = Path(__file__).with_name("api.md")
-MODULES = ("", ".solvers", ".tbl", ".metrics", ".datasets", ".report", ".inspection")
+MODULES = ("", ".solvers", ".tbl", ".metrics", ".datasets", ".archive", ".report", ".inspection")
 
 
 def reference() -> str:

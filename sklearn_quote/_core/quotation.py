@@ -59,19 +59,21 @@ class Quotation:
 
     def __post_init__(self) -> None:
         for role in ROLES:
-            given = getattr(self, role)
-            try:
-                spans = tuple((index(start), index(end)) for start, end in given)
-            except (TypeError, ValueError):
-                raise ValueError(
-                    f"{role} must be a list of [start, end] pairs of whole numbers, not {given!r}"
-                ) from None
-            object.__setattr__(self, role, spans)
+            object.__setattr__(self, role, checked_spans(role, getattr(self, role)))
+
+
+def checked_spans(role: str, given: Any) -> Spans:
+    try:
+        return tuple([(index(start), index(end)) for start, end in given])
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{role} must be a list of [start, end] pairs of whole numbers, not {given!r}"
+        ) from None
 
 
 def text_of(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """Join the pieces of `text` that `spans` cover."""
-    return " ".join(text[start:end] for start, end in spans)
+    return " ".join([text[start:end] for start, end in spans])
 
 
 def check_spans(text: str, quotation: Quotation) -> None:

@@ -1,1 +1,5 @@
-"""Analyses of many articles together."""
+"""Answers across many articles: who is quoted, and which quotations are reprinted."""
+
+import lazy_loader as _lazy
+
+__getattr__, __dir__, __all__ = _lazy.attach_stub(__name__, __file__)

@@ -4,14 +4,17 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
+from sklearn_quote._core.quotation import check_articles, check_quotations
 from sklearn_quote._core.samples import Array
+from sklearn_quote.archive._merging import MergedNames
+from sklearn_quote.datasets._jsonl import with_texts
 from sklearn_quote.text import load_language, recognise_language
 
 # Three letters or more, and not the first half of "didn't".
@@ -48,6 +51,7 @@ def quoted_by_topic(
     n_terms: int = 5,
     language: str | None = None,
     random_state: Any = 0,
+    aliases: Mapping[str, str] | None = None,
 ) -> list[Topic]:
     """Cluster articles by their words, and count each speaker's quotations in each cluster.
 
@@ -66,6 +70,8 @@ def quoted_by_topic(
         article's language is recognised.
     random_state : int, RandomState or None, default=0
         Seeds the clustering.
+    aliases : dict, optional
+        As for `count_speakers`, whose merged names these are.
 
     Returns
     -------
@@ -84,7 +90,10 @@ def quoted_by_topic(
         if not isinstance(value, Integral) or value < 1:
             raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
     texts = check_articles(X)
-    quotations = check_quotations(texts, y)
+    pairs = zip(texts, check_quotations(texts, y), strict=True)
+    articles = [(text, [with_texts(text, each) for each in own]) for text, own in pairs]
+    names = MergedNames.of(articles, aliases)
+    speakers = [names.speakers_in(number, own) for number, (_, own) in enumerate(articles)]
     words = [_content_words(text, language or recognise_language(text)) for text in texts]
     with_words = np.flatnonzero([bool(found) for found in words])
 
@@ -95,10 +104,10 @@ def quoted_by_topic(
         for cluster in np.unique(clusters):
             inside = clusters == cluster
             terms = vocabulary[_ranked_terms(weights, inside)[:n_terms]]
-            topics.append(_topic(terms.tolist(), with_words[inside].tolist(), quotations))
+            topics.append(_topic(terms.tolist(), with_words[inside].tolist(), speakers))
     topics.sort(key=lambda topic: (-len(topic.articles), topic.articles[0]))
     if without_words := [position for position, found in enumerate(words) if not found]:
-        topics.append(_topic([], without_words, quotations))
+        topics.append(_topic([], without_words, speakers))
     return topics
 
 
@@ -159,6 +168,6 @@ def _ranked_terms(weights: Any, inside: Array) -> Array:
     return used[np.argsort((others - own)[used], kind="stable")]
 
 
-def _topic(terms: list[str], articles: list[int], y: list[list[Quotation]]) -> Topic:
-    names = [quotation.speaker for position in articles for quotation in y[position]]
+def _topic(terms: list[str], articles: list[int], speakers: list[list[str]]) -> Topic:
+    names = [name for position in articles for name in speakers[position]]
     return Topic(terms, articles, len(names), dict(Counter(filter(None, names)).most_common()))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.datasets._results import ADDED_FIELDS, DETECTED_LANGUAGE, EXTRACTED_BY, Result
 from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.quotes._bundled import load_extractor
 from sklearn_quote.text import detect_language, known_languages, recognise_language
@@ -19,10 +20,6 @@ BATCH_CHARACTERS = 500_000
 BATCH_ARTICLES = 500
 # An encoder takes seconds even over this, and --jobs and --resume work by whole batches.
 ENCODER_BATCH_CHARACTERS = 30_000
-DETECTED_LANGUAGE, EXTRACTED_BY = "detected_language", "extracted_by"
-ADDED_FIELDS = DETECTED_LANGUAGE, EXTRACTED_BY
-
-Result = tuple[Article, list[Quotation]]
 
 
 class Prediction(NamedTuple):

@@ -9,6 +9,8 @@ import typer
 from sklearn_quote._core.messages import tell
 from sklearn_quote.cli._evaluate import evaluate
 from sklearn_quote.cli._extract import extract
+from sklearn_quote.cli._report import report
+from sklearn_quote.cli._speakers import speakers
 from sklearn_quote.cli._topics import topics
 from sklearn_quote.cli._train import train
 
@@ -19,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (extract, train, evaluate, topics):
+for command in (extract, speakers, report, topics, train, evaluate):
     app.command()(command)
 
 

@@ -3,8 +3,10 @@
 import os
 from pathlib import Path
 
+from sklearn_quote._core.messages import tell
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.datasets import read_brat, read_jsonl
+from sklearn_quote.datasets import read_brat
+from sklearn_quote.datasets._jsonl import is_unchecked, labelled_records
 from sklearn_quote.datasets._lines import name_of
 
 
@@ -14,7 +16,17 @@ def read_corpus(corpus: str) -> tuple[list[str], list[list[Quotation]]]:
         raise ValueError(f"{corpus}: a table is not a corpus; give JSON Lines or a brat folder")
     if any(Path(corpus).glob("*.jsonl")) and not any(Path(corpus).rglob("*.ann")):
         raise ValueError(f"{corpus}: a folder must be in brat's format; list its JSON Lines files")
-    X, y = read_brat(corpus) if os.path.isdir(corpus) else read_jsonl(corpus)
+    X, y = read_brat(corpus) if os.path.isdir(corpus) else _checked_articles(corpus)
     if not any(y):
         raise ValueError(f"{name_of(corpus)}: no article has labelled quotations")
     return X, y
+
+
+def _checked_articles(corpus: str) -> tuple[list[str], list[list[Quotation]]]:
+    records = list(labelled_records(corpus))
+    kept = [(record["text"], own) for record, own in records if not is_unchecked(record)]
+    if records and not kept:
+        raise ValueError(f"{name_of(corpus)}: no article is checked; tick those that you have read")
+    if len(kept) < len(records):
+        tell(f"{name_of(corpus)}: {len(kept)} of {len(records)} articles are checked, and count.")
+    return [text for text, _ in kept], [quotations for _, quotations in kept]

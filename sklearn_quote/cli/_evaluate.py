@@ -1,6 +1,6 @@
 """sklearn-quote evaluate"""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Annotated
 
 import typer
@@ -15,6 +15,7 @@ from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.inspection._errors import quotation_errors
 from sklearn_quote.metrics import calibration_error, quotation_scores, speaker_accuracy
 from sklearn_quote.metrics._details import confidence_verdicts, speaker_verdicts
+from sklearn_quote.metrics._intervals import confidence_intervals
 from sklearn_quote.report._terminal import score_table
 from sklearn_quote.report._topic_and_error_tables import mistake_table
 
@@ -49,7 +50,7 @@ def evaluate(
     with open_results(None) as stream:
         console = Console(file=stream)
         console.print(score_table(scores))
-        for line in [*recall, *_details(X, y, predicted)]:
+        for line in [*_intervals(X, y, predicted, scores), *recall, *_details(X, y, predicted)]:
             print(line, file=stream)
         counts = ", ".join(f"{len(mistakes)} {kind}" for kind, mistakes in errors.items())
         print(f"Errors: {counts}", file=stream)
@@ -57,6 +58,15 @@ def evaluate(
             for mistake in mistakes[:n_errors]:
                 console.line()
                 console.print(mistake_table(kind, mistake))
+
+
+def _intervals(
+    X: list[str], y: list[list[Quotation]], predicted: list[list[Quotation]], shown: Container[str]
+) -> Iterator[str]:
+    for measure, intervals in confidence_intervals(X, y, predicted).items():
+        if measure in shown and measure in ("whole", "named"):
+            precision, recall = (f"{100 * low:.1f} to {100 * high:.1f}" for low, high in intervals)
+            yield f"95% confidence interval of {measure}: precision {precision}, recall {recall}"
 
 
 def _candidate_recall(extraction: Extraction, X: list[str], y: list[list[Quotation]]) -> list[str]:

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
-from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -11,11 +10,18 @@ from typing import Annotated
 import typer
 
 from sklearn_quote._core.files import _is_stream
-from sklearn_quote._core.quotation import Quotation
+from sklearn_quote.archive._filters import QuotationFilter
 from sklearn_quote.batch._cluster import dask_cluster
-from sklearn_quote.batch._extraction import Extraction, Result
+from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.batch._resuming import fingerprint, open_partial
 from sklearn_quote.batch._workers import Runner, process_pool
+from sklearn_quote.cli._filters import (
+    KINDS,
+    KindOption,
+    MediumOption,
+    MinConfidenceOption,
+    filter_of,
+)
 from sklearn_quote.cli._formats import Format, format_of, record_format_of, write_without_resuming
 from sklearn_quote.cli._inputs import (
     Archive,
@@ -26,16 +32,13 @@ from sklearn_quote.cli._inputs import (
     can_reread,
 )
 from sklearn_quote.cli._options import DeviceOption, EncoderOption, LanguageOption, ModelOption
-from sklearn_quote.cli._streams import check_output, with_progress
+from sklearn_quote.cli._streams import check_output, open_results, with_progress
+from sklearn_quote.datasets._results import Result
 from sklearn_quote.quotes._bundled import FOLDER as BUNDLED_MODELS
+from sklearn_quote.report._html import Selection, with_merged_speakers, write_report
 
-
-class Medium(StrEnum):
-    SPEECH = "speech"
-    THOUGHT = "thought"
-
-
-KINDS = ("direct", "mixed", "indirect")
+# Unlike 0, this is refused by a model that gives no confidences.
+_ALMOST_0 = 1e-9
 
 
 def extract(
@@ -56,24 +59,9 @@ def extract(
             metavar="FILE", help="Write here, not to standard output. For brat, a folder."
         ),
     ] = None,
-    min_confidence: Annotated[
-        float | None,
-        typer.Option(
-            min=0, max=1, metavar="P", help="Keep quotations with at least this confidence."
-        ),
-    ] = None,
-    kind: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--kind",
-            metavar="KIND",
-            help="Keep direct, mixed or indirect quotations. Repeat it or use commas.",
-        ),
-    ] = None,
-    medium: Annotated[
-        Medium | None,
-        typer.Option(case_sensitive=False, help="Keep only what was said, or what was thought."),
-    ] = None,
+    min_confidence: MinConfidenceOption = None,
+    kind: KindOption = None,
+    medium: MediumOption = None,
     text_column: TextColumnOption = None,
     id_column: IdColumnOption = None,
     encoding: EncodingOption = None,
@@ -88,21 +76,24 @@ def extract(
     device: DeviceOption = None,
 ) -> None:
     """Find the quotations in articles, and who said them."""
-    kinds = _parse_kinds(kind) if kind else None
+    wanted = filter_of(min_confidence, kind, medium)
     archive = Archive(inputs, text_column, id_column, encoding)
     output_format = output_format or format_of(output)
     if output:
         check_output(output, [*inputs, model], is_folder=output_format is Format.BRAT)
     elif output_format is Format.BRAT:
         raise ValueError("--format brat needs --output, with the name of a folder")
-    extraction = Extraction(language, model, min_confidence, encoder, device)
+    # A report only hides what the filters leave out, so that its articles can be corrected whole.
+    is_report = output_format is Format.HTML
+    threshold = min(min_confidence, _ALMOST_0) if min_confidence and is_report else min_confidence
+    extraction = Extraction(language, model, threshold, encoder, device)
     record_format = record_format_of(output_format, archive)
 
     with ExitStack() as stack:
         run = stack.enter_context(_runner(extraction, jobs, scheduler))
         partial = None
         if record_format and output and not _is_stream(output) and all(map(can_reread, inputs)):
-            filters = min_confidence, sorted(set(kinds or KINDS)), medium
+            filters = min_confidence, sorted(set(wanted.kinds or KINDS)), medium
             reading = extraction.language, model, device or "cpu"
             options = output_format, reading, archive.options, filters
             model_files = model if model and model.exists() else BUNDLED_MODELS
@@ -114,13 +105,18 @@ def extract(
             raise ValueError("--resume needs a JSON Lines or CSV --output file, and no piped input")
 
         n_done = partial.n_articles if partial else 0
-        results = _filtered(run(islice(archive, n_done, None)), kinds, medium)
+        results = run(islice(archive, n_done, None))
+        if not is_report:
+            results = _filtered(results, wanted)
         # Results that are printed to the terminal already show the progress.
         if sys.stderr.isatty() and (output or not sys.stdout.isatty()):
             results = stack.enter_context(closing(with_progress(results, n_done)))
         if partial and record_format:
             for result in results:
                 partial.write(record_format.render(*result))
+        elif is_report:
+            with open_results(output) as stream:
+                write_report(with_merged_speakers(list(results)), stream, Selection(wanted))
         else:
             write_without_resuming(results, output_format, record_format, output)
     archive.fail_if_any_skipped()
@@ -136,19 +132,5 @@ def _runner(
     return process_pool(extraction, jobs) if jobs > 1 else nullcontext(extraction.run)
 
 
-def _parse_kinds(values: list[str]) -> list[str]:
-    kinds = [kind.strip().lower() for value in values for kind in value.split(",")]
-    for kind in kinds:
-        if kind not in KINDS:
-            message = f"{kind!r} is not one of {', '.join(KINDS)}"
-            raise typer.BadParameter(message, param_hint="'--kind'")
-    return kinds
-
-
-def _filtered(
-    results: Iterable[Result], kinds: list[str] | None, medium: Medium | None
-) -> Iterator[Result]:
-    def is_wanted(quotation: Quotation) -> bool:
-        return (kinds is None or quotation.kind in kinds) and medium in (None, quotation.medium)
-
-    return ((article, list(filter(is_wanted, quotations))) for article, quotations in results)
+def _filtered(results: Iterable[Result], wanted: QuotationFilter) -> Iterator[Result]:
+    return ((article, list(filter(wanted.accepts, quotations))) for article, quotations in results)

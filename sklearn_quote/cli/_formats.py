@@ -9,13 +9,13 @@ from typing import NamedTuple, TextIO
 from rich.console import Console
 
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.batch._extraction import ADDED_FIELDS, Result, carried_name
+from sklearn_quote.batch._extraction import carried_name
 from sklearn_quote.cli._inputs import Archive
 from sklearn_quote.cli._streams import open_folder, open_results
 from sklearn_quote.datasets._jsonl import format_record
+from sklearn_quote.datasets._results import ADDED_FIELDS, Result
 from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.datasets.corpora._brat_writer import write_brat_article
-from sklearn_quote.report._html import write_report
 from sklearn_quote.report._rows import csv_header, csv_rows
 from sklearn_quote.report._terminal import quotation_table
 
@@ -79,8 +79,6 @@ def write_without_resuming(
         if record_format:
             stream.write(record_format.header)
             stream.writelines(record_format.render(*result) for result in results)
-        elif output_format is Format.HTML:
-            write_report(results, stream)
         else:
             _write_tables(results, stream)
 

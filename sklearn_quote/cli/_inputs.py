@@ -41,10 +41,7 @@ class Archive:
         id_column: str | None,
         encoding: str | None,
     ) -> None:
-        # Catch a mistyped name now, rather than after the files before it.
-        for name in inputs:
-            if name != STANDARD_INPUT and not os.path.exists(name):
-                raise ValueError(f"{name}: there is no such file")
+        check_inputs(inputs)
         self.inputs = inputs
         self.options = {"text_column": text_column, "id_column": id_column, "encoding": encoding}
         self._readers = [self._read(name, self._skip) for name in inputs]
@@ -83,6 +80,13 @@ class Archive:
     def _skip(self, error: ValueError) -> None:
         self._n_skipped += 1
         tell(f"error: {error}")
+
+
+def check_inputs(names: list[str]) -> None:
+    """Catch a mistyped name now, rather than after the files before it."""
+    for name in names:
+        if name != STANDARD_INPUT and not os.path.exists(name):
+            raise ValueError(f"{name}: there is no such file")
 
 
 def can_reread(name: str) -> bool:

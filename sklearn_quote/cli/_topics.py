@@ -16,7 +16,9 @@ from sklearn_quote.cli._inputs import (
     TextColumnOption,
 )
 from sklearn_quote.cli._options import DeviceOption, EncoderOption, LanguageOption, ModelOption
+from sklearn_quote.cli._results import AliasesOption
 from sklearn_quote.cli._streams import open_results
+from sklearn_quote.datasets._aliases import read_aliases
 from sklearn_quote.datasets._jsonl import json_line
 from sklearn_quote.report._topic_and_error_tables import topic_table
 
@@ -42,9 +44,11 @@ def topics(
     encoding: EncodingOption = None,
     encoder: EncoderOption = None,
     device: DeviceOption = None,
+    aliases: AliasesOption = None,
 ) -> None:
     """Group articles by topic, and count who is quoted on each."""
     archive = Archive(inputs, text_column, id_column, encoding)
+    table = read_aliases(aliases) if aliases else None
     extraction = Extraction(language, model, encoder=encoder, device=device)
     articles = list(archive)
     if not articles:
@@ -54,6 +58,7 @@ def topics(
         [quotations for _, quotations in extraction.run(articles)],
         n_topics=n_topics,
         language=extraction.language,
+        aliases=table,
     )
     with open_results(None) as stream:
         if output_format is TopicFormat.TABLE:

@@ -3,23 +3,34 @@
 import json
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
 from sklearn_quote._core.files import FilePath
-from sklearn_quote._core.quotation import MAX_CHARACTERS, ROLES, Quotation, check_spans, text_of
-from sklearn_quote.datasets._decoding import TOO_LONG
-from sklearn_quote.datasets._lines import errors_at_line, name_of, read_lines
+from sklearn_quote._core.quotation import (
+    MAX_CHARACTERS,
+    ROLES,
+    Quotation,
+    check_spans,
+    checked_spans,
+    text_of,
+)
+from sklearn_quote.datasets._decoding import TOO_LONG, check_decoded
+from sklearn_quote.datasets._lines import bad_line, name_of, unchecked_lines
 
+CHECKED = "checked"
+_TEXT_FIELDS = {role: f"{role}_text" for role in ROLES}
 _DETAILS = ("kind", "medium", "speaker", "confidence", "speaker_confidence")
 # JSON allows these unescaped, but they are terminal control codes, line ends to some programs,
 # or surrogates, which UTF-8 cannot encode.
 _NEEDS_ESCAPING = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
-def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
+def read_jsonl(
+    path: FilePath, *, skip_unchecked: bool = False
+) -> tuple[list[str], list[list[Quotation]]]:
     """Read articles and their quotations from a JSON Lines file.
 
     Parameters
@@ -27,6 +38,8 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     path : str or path-like
         A file in UTF-8, UTF-16 or Windows-1252, gzipped if its name ends in ``.gz``. Each line
         is an object with ``text`` and, if the article has any, ``quotations``.
+    skip_unchecked : bool, default=False
+        Pass over the articles whose ``checked`` is false, as in a report's download.
 
     Returns
     -------
@@ -46,18 +59,48 @@ def read_jsonl(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     UserWarning
         If a field seems misspelt, or a role's stored text is not that of its offsets.
     """
-    X, y, doubts = [], [], list[str]()
-    for number, line in read_lines(path):
-        if line.strip():
-            with errors_at_line(path, number):
-                record = parse_object(line)
-                X.append(text_field(record, "text"))
-                y.append(_quotations_of(record))
-            doubts += (f"line {number}: {doubt}" for doubt in _doubts(record))
-    if doubts:
-        others = f" (and {len(doubts) - 1} more such faults)" if len(doubts) > 1 else ""
-        warnings.warn(f"{name_of(path)}, {doubts[0]}{others}", stacklevel=2)
+    X, y = [], []
+    for record, quotations in labelled_records(path):
+        if not (skip_unchecked and is_unchecked(record)):
+            X.append(record["text"])
+            y.append(quotations)
     return X, y
+
+
+def is_unchecked(record: Mapping[str, Any]) -> bool:
+    return record.get(CHECKED) is False
+
+
+def labelled_records(
+    path: FilePath,
+    on_error: Callable[[ValueError], None] | None = None,
+    check: Callable[[Quotation], None] = lambda _: None,
+) -> Iterator[tuple[dict[str, Any], list[Quotation]]]:
+    """Stream each line's object and its quotations. With `on_error`, go on after a bad line."""
+    first_doubt, n_doubts = "", 0
+    for number, line in unchecked_lines(path):
+        if line.isspace() or not line:
+            continue
+        try:
+            check_decoded(line)
+            record = parse_object(line)
+            quotations, doubts = _quotations_of(record)
+            for quotation in quotations:
+                check(quotation)
+        except ValueError as error:
+            if on_error is None:
+                raise bad_line(path, number, error) from None
+            on_error(bad_line(path, number, error))
+            continue
+        if doubts:
+            first_doubt, n_doubts = (
+                first_doubt or f"line {number}: {doubts[0]}",
+                n_doubts + len(doubts),
+            )
+        yield record, quotations
+    if n_doubts:
+        others = f" (and {n_doubts - 1} more such faults)" if n_doubts > 1 else ""
+        warnings.warn(f"{name_of(path)}, {first_doubt}{others}", stacklevel=3)
 
 
 def format_record(
@@ -110,34 +153,42 @@ def text_field(record: Mapping[str, Any], name: str) -> str:
     return record[name]
 
 
-def _quotations_of(record: dict[str, Any]) -> list[Quotation]:
-    entries = record.get("quotations") or []
+def _quotations_of(record: dict[str, Any]) -> tuple[list[Quotation], list[str]]:
+    """Read a record's quotations, and what suggests that it does not say what its writer meant."""
+    text, entries = text_field(record, "text"), record.get("quotations") or []
     if not isinstance(entries, list):
         raise ValueError('"quotations" must be a list')
-    quotations = []
+    quotations, doubts = [], _misspellings(record, ["quotations"])
     for entry in entries:
         if not isinstance(entry, dict) or entry.get("content") is None:
             raise ValueError('each quotation must be an object with a "content"')
-        fields = {name: entry[name] for name in ROLES + _DETAILS if entry.get(name) is not None}
-        quotations.append(with_texts(record["text"], Quotation(**fields)))
-    return [quotation for quotation in quotations if quotation.content]
+        fields: dict[str, Any] = {name: entry.get(name) for name in _DETAILS}
+        for role, name in _TEXT_FIELDS.items():
+            fields[role] = spans = checked_spans(
+                role, () if entry.get(role) is None else entry[role]
+            )
+            fields[name] = found = text_of(text, spans)
+            stored = entry.get(name)
+            if (
+                stored != found
+                and isinstance(stored, str)
+                and stored.split() not in ([], found.split())
+            ):
+                doubts.append(f"{name} {stored[:40]!r} is ignored: its offsets give {found[:40]!r}")
+        quotation = Quotation(**fields)
+        check_spans(text, quotation)
+        doubts += _misspellings(entry, ROLES)
+        if quotation.content:
+            quotations.append(quotation)
+    return quotations, doubts
 
 
-def _doubts(record: dict[str, Any]) -> Iterator[str]:
-    """Describe what suggests that a valid record does not say what its writer meant."""
-    yield from _misspellings(record, ["quotations"])
-    for entry in record.get("quotations") or ():
-        yield from _misspellings(entry, ROLES)
-        for role in ROLES:
-            stored = entry.get(f"{role}_text")
-            found = text_of(record["text"], entry.get(role) or ())
-            if isinstance(stored, str) and stored and stored.split() != found.split():
-                yield f"{role}_text {stored[:40]!r} is ignored: its offsets give {found[:40]!r}"
-
-
-def _misspellings(fields: dict[str, Any], expected: Iterable[str]) -> Iterator[str]:
+def _misspellings(fields: dict[str, Any], expected: Iterable[str]) -> list[str]:
     """Describe each missing field for which a list stands under a similar name."""
-    lists = [name for name, value in fields.items() if isinstance(value, list)]
+    found = []
     for name in expected:
-        if name not in fields and (similar := get_close_matches(name, lists, n=1)):
-            yield f'there is no "{name}", and {similar[0]!r} is ignored'
+        if name not in fields:
+            lists = [other for other, value in fields.items() if isinstance(value, list)]
+            for similar in get_close_matches(name, lists, n=1):
+                found.append(f'there is no "{name}", and {similar!r} is ignored')
+    return found

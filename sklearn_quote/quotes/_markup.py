@@ -1,4 +1,4 @@
-"""One article as HTML, with its quotations marked."""
+"""One article as HTML, with its quotations marked, for a notebook."""
 
 import html
 import re
@@ -29,10 +29,6 @@ def escape(value: object) -> str:
     return html.escape(_UNWRITABLE.sub("\ufffd", str(value)))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def speaker_of(quotation: Quotation) -> str:
     # Do not fall back to the source text: every "they" would count as the same speaker.
     return " ".join((quotation.speaker or "").split()) or UNNAMED
@@ -41,13 +37,13 @@ def speaker_of(quotation: Quotation) -> str:
 def article_html(
     title: object, text: str, quotations: Sequence[Quotation], speaker_numbers: dict[str, int]
 ) -> str:
-    """Render an article; `data-q` ties each mark and label to its quotation.
+    """Render an article; `data-q` ties each mark to its quotation.
 
     `speaker_numbers` numbers the speakers of earlier articles. This article's are added to it.
     """
     heading = "" if title is None else f"<h3>{escape(title)}</h3>"
     body = "".join(_pieces(text, quotations, speaker_numbers))
-    return f'<article>{heading}<div class="text">{body}</div></article>\n'
+    return f'<article>{heading}<div class="text" dir="auto">{body}</div></article>\n'
 
 
 def marks_style() -> str:
@@ -77,7 +73,7 @@ def _pieces(
                 starting[start].append((end, tag))
                 cuts |= {start, end}
         last = max((end for _, end in quotation.content), default=len(text))
-        labels[last].append(_label(number, colour, speaker, quotation))
+        labels[last].append(_label(colour, speaker, quotation))
 
     yield from labels.get(0, ())
     covering: list[tuple[int, str]] = []
@@ -103,11 +99,10 @@ def _colours(speakers: Sequence[str], speaker_numbers: dict[str, int]) -> dict[s
     return colours
 
 
-def _label(number: int, colour: int, speaker: str, quotation: Quotation) -> str:
+def _label(colour: int, speaker: str, quotation: Quotation) -> str:
     kind, confidence = quotation.kind or "", quotation.confidence
     details = kind if confidence is None else f"{kind} {confidence:.2f}".strip()
     return (
-        f'<span class="label c{colour}" data-q="{number}" data-speaker="{escape(speaker)}" '
-        f'data-kind="{escape(kind)}" data-confidence="{escape(confidence or 0)}">'
-        f"<bdi>{escape(speaker)}</bdi> <small>{escape(details)}</small></span>"
+        f'<span class="label c{colour}"><bdi>{escape(speaker)}</bdi> '
+        f"<small>{escape(details)}</small></span>"
     )

@@ -1,75 +1,113 @@
-"""The HTML report: one self-contained file."""
+"""The HTML report: one file with its style, its script and the articles as JSON."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import hashlib
+import json
+from base64 import b64encode
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from importlib.resources import files
 from string import Template
-from typing import TextIO
+from typing import Any, NamedTuple, TextIO
 
-from sklearn_quote._core.quotation import Quotation
+from sklearn_quote._core.quotation import ROLES, Quotation
+from sklearn_quote.archive._filters import EVERYTHING, QuotationFilter
+from sklearn_quote.archive._merging import MergedNames
+from sklearn_quote.datasets._jsonl import CHECKED, json_line
+from sklearn_quote.datasets._results import Result
 from sklearn_quote.datasets.articles._articles import Article
-from sklearn_quote.quotes._markup import (
-    LEGEND,
-    UNNAMED,
-    article_html,
-    counted,
-    escape,
-    marks_style,
-    speaker_of,
-)
+from sklearn_quote.datasets.articles._fields import date_of, field_of
+from sklearn_quote.quotes._markup import marks_style
+from sklearn_quote.report._language import is_right_to_left, language_of
 
-MAX_SPEAKER_ROWS = 15
+_ASSETS = files(__package__) / "assets"
+_STORED_FIELDS = (*ROLES, "kind", "medium", "speaker", "confidence", "speaker_confidence")
 
 
-def write_report(results: Iterable[tuple[Article, Sequence[Quotation]]], stream: TextIO) -> None:
-    """Write the report on articles and their quotations to a text stream that encodes UTF-8."""
-    articles = []
-    quotations_by_speaker: Counter[str] = Counter()
-    articles_by_speaker: Counter[str] = Counter()
-    seen: dict[str, int] = {}
-    has_confidence = False
-    for article, quotations in results:
-        articles.append(article_html(article.id, article.text, quotations, seen))
-        speakers = [speaker_of(quotation) for quotation in quotations]
-        quotations_by_speaker.update(speakers)
-        articles_by_speaker.update(set(speakers))
-        has_confidence = has_confidence or any(
-            quotation.confidence is not None for quotation in quotations
-        )
+class ReportArticle(NamedTuple):
+    """An article, all its quotations, and each one's merged speaker or ""."""
 
-    total = quotations_by_speaker.total()
-    before, after = asset("report.html").split("$articles")
-    stream.write(
-        Template(before).substitute(
-            style=marks_style() + asset("report.css"),
-            legend=LEGEND,
-            count=f"{counted(total, 'quotation')} in {counted(len(articles), 'article')}",
-            speaker_options=_speaker_options(quotations_by_speaker),
-            confidence_state="" if has_confidence else "disabled",
-            speaker_rows=_speaker_rows(quotations_by_speaker, articles_by_speaker),
-        )
-    )
-    for markup in articles:
-        stream.write(markup)
-    stream.write(Template(after).substitute(script=asset("report.js")))
+    article: Article
+    quotations: list[Quotation]
+    speakers: list[str]
 
 
-def asset(name: str) -> str:
-    return (files(__package__) / "assets" / name).read_text(encoding="utf-8")
+@dataclass(frozen=True)
+class Selection:
+    """The quotations that a report lists. Its articles keep the others, to be corrected."""
+
+    wanted: QuotationFilter = EVERYTHING
+    speakers: Collection[str] | None = None
+
+    @property
+    def is_everything(self) -> bool:
+        return self == Selection()
+
+    def shows(self, each: ReportArticle) -> list[bool]:
+        return [
+            self.wanted.accepts(quotation) and (self.speakers is None or speaker in self.speakers)
+            for quotation, speaker in zip(each.quotations, each.speakers, strict=True)
+        ]
 
 
-def _speaker_options(quotations: Counter[str]) -> str:
-    return "".join(
-        f'<option value="{escape(name)}">{escape(name)} ({quotations[name]:,})</option>'
-        for name in sorted(quotations, key=str.casefold)
-    )
+def with_merged_speakers(results: Sequence[Result]) -> list[ReportArticle]:
+    names = MergedNames.of((article.text, quotations) for article, quotations in results)
+    return [
+        ReportArticle(article, quotations, names.speakers_in(number, quotations))
+        for number, (article, quotations) in enumerate(results)
+    ]
 
 
-def _speaker_rows(quotations: Counter[str], articles: Counter[str]) -> str:
-    ranked = [(name, count) for name, count in quotations.most_common() if name != UNNAMED]
-    return "\n".join(
-        f'<tr><th scope="row"><button type="button" aria-pressed="false" value="{escape(name)}">'
-        f'{escape(name)}</button><div class="bar" style="width: {count / ranked[0][1]:.0%}"></div>'
-        f"</th><td>{count:,}</td><td>{articles[name]:,}</td></tr>"
-        for name, count in ranked[:MAX_SPEAKER_ROWS]
-    )
+def write_report(
+    articles: Sequence[ReportArticle],
+    stream: TextIO,
+    selection: Selection = Selection(),
+    is_sample: bool = False,
+) -> None:
+    """Write the page to a text stream that encodes UTF-8."""
+    before, after = _asset("report.html").split("$articles")
+    style = marks_style() + _asset("report.css")
+    stream.write(Template(before).substitute(style=style, modules=_import_map()))
+    # The browser keeps corrections under this key, which neither aliases nor filters on it change.
+    key = hashlib.sha256()
+    for position, each in enumerate(articles):
+        data = _article_data(each, selection.shows(each))
+        key.update(ascii((each.article.text, data[CHECKED], each.quotations)).encode())
+        stream.write(",\n" * bool(position) + json_line(data).replace("<", "\\u003c"))
+    stream.write(Template(after).substitute(key=key.hexdigest(), is_sample=json.dumps(is_sample)))
+
+
+def _article_data(each: ReportArticle, is_shown: list[bool]) -> dict[str, Any]:
+    """Describe an article as `StoredArticle` in assets/script/archive.js does."""
+    article = each.article
+    # As JSON in a string, since JavaScript would round a long number.
+    fields = {"id": article.id, **article.extra}
+    carried = {name: json.dumps(fields[name], ensure_ascii=False, default=str) for name in fields}
+    carried.pop(CHECKED, None)
+    rows = zip(each.quotations, each.speakers, is_shown, strict=True)
+    return {
+        "text": article.text,
+        **{name: field_of(article, name) for name in ("headline", "outlet", "byline")},
+        "date": date_of(article) or field_of(article, "date"),
+        "language": language_of(article),
+        "direction": "rtl" if is_right_to_left(article.text) else "ltr",
+        CHECKED: article.extra.get(CHECKED) is True,
+        "fields": list(carried.items()),
+        "quotations": [
+            [*(getattr(quotation, name) for name in _STORED_FIELDS), speaker, shown]
+            for quotation, speaker, shown in rows
+        ],
+    }
+
+
+def _asset(name: str) -> str:
+    return (_ASSETS / name).read_text(encoding="utf-8")
+
+
+def _import_map() -> str:
+    """Put each module in a data URL, so that they can import each other within one file."""
+    imports = {}
+    for file in (_ASSETS / "script").iterdir():
+        if file.name.endswith(".js"):
+            code = b64encode(file.read_bytes()).decode()
+            imports[f"report/{file.name}"] = f"data:text/javascript;base64,{code}"
+    return json.dumps({"imports": imports}, indent=0, sort_keys=True)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sklearn_quote._core.quotation import ROLES, Quotation
 from sklearn_quote._core.samples import as_samples, check_ids
+from sklearn_quote.datasets._results import ADDED_FIELDS
 from sklearn_quote.datasets.articles._articles import Article
 
 if TYPE_CHECKING:
@@ -25,8 +26,7 @@ _FIELD_OF_COLUMN = {
 } | {f"{role}_offsets": role for role in ROLES}
 COLUMNS = ("id", *_FIELD_OF_COLUMN)
 # These follow the input's own columns, which keep the places that they had before.
-ARTICLE_COLUMNS = ("detected_language", "extracted_by")
-LATER_COLUMNS = ("speaker_confidence", *ARTICLE_COLUMNS)
+LATER_COLUMNS = ("speaker_confidence", *ADDED_FIELDS)
 
 _CELL_LIMIT = 32_767
 _CUT_MARK = "…[cut]"
@@ -86,7 +86,7 @@ def csv_header(extra_columns: Sequence[str]) -> str:
             while name.casefold() in map(str.casefold, [*names, *given, *LATER_COLUMNS]):
                 name = f"article_{name}"
         names.append(name)
-    return "\ufeff" + _lines([[*names, *LATER_COLUMNS]])
+    return "\ufeff" + csv_lines([[*names, *LATER_COLUMNS]])
 
 
 def csv_rows(
@@ -94,8 +94,8 @@ def csv_rows(
 ) -> str:
     """Write a record for each quotation. They end in CRLF, which must not be translated."""
     extra = [article.extra.get(column) for column in extra_columns]
-    added = [article.extra.get(column) for column in ARTICLE_COLUMNS]
-    return _lines(
+    added = [article.extra.get(column) for column in ADDED_FIELDS]
+    return csv_lines(
         [*_row(article.id, quotation), *extra, quotation.speaker_confidence, *added]
         for quotation in quotations
     )
@@ -105,7 +105,7 @@ def _row(article_id: Any, quotation: Quotation) -> list[Any]:
     return [article_id, *(getattr(quotation, field) for field in _FIELD_OF_COLUMN.values())]
 
 
-def _lines(rows: Iterable[Iterable[Any]]) -> str:
+def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
     buffer = io.StringIO()
     # Quoting every cell keeps it whole in programs that also split at semicolons or tabs.
     csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows(map(_cell, row) for row in rows)

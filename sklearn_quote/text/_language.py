@@ -64,6 +64,11 @@ class Language:
     inverted_subjects: tuple[str, ...] = ()
     splits_unspaced_scripts: bool = False
     plain_punctuation: dict[str, str] = field(default_factory=dict)
+    name_like_titles: tuple[str, ...] = ()
+    company_suffixes: tuple[str, ...] = ()
+    place_prepositions: tuple[str, ...] = ()
+    outlet_cues: tuple[str, ...] = ()
+    negations: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # JSON and TOML give lists.

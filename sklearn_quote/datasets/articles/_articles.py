@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 from sklearn_quote._core.files import FilePath
-from sklearn_quote.datasets._jsonl import text_field
+from sklearn_quote.datasets._jsonl import CHECKED, text_field
 from sklearn_quote.datasets._lines import look_ahead, name_of
 from sklearn_quote.datasets.articles._columns import (
     SAMPLE_ROWS,
@@ -181,4 +181,6 @@ def _article(fields: dict[str, Any], text_column: str, id_column: str, is_json: 
         for name, value in fields.items()
         if name not in used
     }
+    if is_json and "quotations" in fields and extra.get(CHECKED) is True:
+        extra[CHECKED] = False  # nobody has checked the quotations that replace these
     return Article(fields.get(id_name), text, extra)

@@ -1,11 +1,10 @@
 """Links the variants of a name, such as "Lee" and "Ann Lee", to one person or organisation."""
 
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 
 from sklearn_quote.quotes.speakers._lexicon import Agreement
+from sklearn_quote.text._spelling import unaccented
 
 # A word that occurs in more names than this is too common to identify any of them.
 MAX_NAMES_PER_WORD = 12
@@ -119,16 +118,3 @@ def plain_spelling(particles: tuple[str, ...], word: str) -> str:
     """Drop a word's accents and a particle before a hyphen, so that "Haddad" is "al-Haddad"."""
     prefix, hyphen, rest = word.partition("-")
     return unaccented(rest if hyphen and prefix in particles else word)
-
-
-@lru_cache(maxsize=2**16)
-def unaccented(word: str) -> str:
-    """Drop a word's accents, which one article may both write and leave out."""
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-
-
-def abbreviates(short: str, full: str) -> bool:
-    """Tell whether a word starts as a name does, and takes its other letters from it in order."""
-    letters = [c for c in unaccented(short.lower()).partition("-")[0] if c.isalpha()]
-    remaining = iter(unaccented(full.lower()))
-    return letters[:1] == [next(remaining)] and all(c in remaining for c in letters[1:])

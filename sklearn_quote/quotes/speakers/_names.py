@@ -15,13 +15,9 @@ from sklearn_quote.quotes._words import RangeCounter, Words
 from sklearn_quote.quotes.speakers._boundaries import Boundaries
 from sklearn_quote.quotes.speakers._lexicon import Agreement, Kind, Lexicon
 from sklearn_quote.quotes.speakers._mentions import find_mentions
-from sklearn_quote.quotes.speakers._name_index import (
-    NameIndex,
-    NameVariant,
-    abbreviates,
-    plain_spelling,
-)
+from sklearn_quote.quotes.speakers._name_index import NameIndex, NameVariant, plain_spelling
 from sklearn_quote.quotes.speakers._sure_names import with_sure_names
+from sklearn_quote.text._spelling import abbreviates
 
 # A surname whose entity has more mentions than this refers to that entity everywhere.
 MAX_MENTIONS_TO_RELINK = 5

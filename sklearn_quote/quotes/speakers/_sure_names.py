@@ -8,7 +8,7 @@ from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._flags import last_flagged, next_flagged, previous
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon
-from sklearn_quote.quotes.speakers._name_index import abbreviates, unaccented
+from sklearn_quote.text._spelling import abbreviates, unaccented
 
 MAX_WORDS = 16
 

@@ -1,0 +1,26 @@
+"""Which quotations a user wants."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sklearn_quote._core.quotation import Quotation
+
+
+@dataclass(frozen=True)
+class QuotationFilter:
+    """None lets every value pass. A quotation with no confidence is a person's, and passes too."""
+
+    min_confidence: float | None = None
+    kinds: Collection[str] | None = None
+    medium: str | None = None
+
+    def accepts(self, quotation: Quotation) -> bool:
+        confidence = 1 if quotation.confidence is None else quotation.confidence
+        return (
+            confidence >= (self.min_confidence or 0)
+            and (self.kinds is None or quotation.kind in self.kinds)
+            and self.medium in (None, quotation.medium)
+        )
+
+
+EVERYTHING = QuotationFilter()

@@ -1,0 +1,97 @@
+"""Linking a surname, a first name or an acronym to the full name that it stands for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from sklearn_quote._core.samples import Array
+from sklearn_quote.archive._context import Context
+from sklearn_quote.archive._entities import Entity, plain_choice
+from sklearn_quote.archive._evidence import Evidence, ShortMention
+from sklearn_quote.archive._names import Name, is_short_form, parse_name, titles_fit
+from sklearn_quote.archive._vocabulary import first_names
+
+# A word that is no surname must stand for a name in this many articles' sources.
+MIN_ARTICLES_CALLED = 2
+MAX_CANDIDATES = 20
+
+
+class ShortNames:
+    """Decides article by article, since "Brandt" may be Tom in one and Lena in another."""
+
+    def __init__(
+        self, evidence: Evidence, scores: Counter[Name], entities: dict[Name, Entity]
+    ) -> None:
+        self._evidence, self._scores, self._entities = evidence, scores, entities
+        self._by_surname = defaultdict[str, set[Entity]](set)
+        for name, entity in entities.items():
+            # A lone "Francisco" is hardly ever someone's surname.
+            if entity.is_person and name.words[-1] not in first_names():
+                self._by_surname[name.words[-1]].add(entity)
+
+    def is_person(self, name: Name) -> bool:
+        """A lone word is taken for an organisation, unless it is used as a person's name."""
+        score = self._scores[name]
+        return score > 0 or (score == 0 and name.words[0] in self._by_surname)
+
+    def link(self, name: Name) -> Iterator[tuple[ShortMention, Entity | None]]:
+        """Yield each mention of a name of one word, with its entity if that is plain."""
+        mentions, [word] = self._evidence.short_mentions[name], name.words
+        meanings = self._meanings(word)
+        candidates = {*self._by_surname.get(word, ()), *self._called(word), *meanings.values()}
+        entities = sorted(candidates, key=lambda each: (-len(each.articles), each.names))
+        entities = entities[:MAX_CANDIDATES]
+        votes = np.ones((len(mentions), len(entities)))
+        if len(entities) > 1:
+            articles = [mention.article for mention in mentions]
+            votes = self._context.votes(articles, [each.articles for each in entities])
+        for mention, own_votes in zip(mentions, votes, strict=True):
+            entity = meanings.get(mention.article) or self._choose(mention, entities, own_votes)
+            # An acronym may stand for a body that is never quoted by its full name.
+            yield mention, entity if entity and entity.names[0] in self._entities else None
+
+    @cached_property
+    def _context(self) -> Context:
+        return Context(self._evidence)
+
+    def _meanings(self, acronym: str) -> dict[int, Entity]:
+        """Map each article that spells out an acronym to the organisation that it means."""
+        meanings: dict[int, Entity] = {}
+        for name, articles in self._evidence.definitions.get(acronym, {}).items():
+            # In "Paulo Torres (PT)", the letters are a party.
+            if self._scores[name] <= 0 and (name.has_body_word or not name.has_first_name):
+                entity = self._entities.get(name) or Entity([name], False, articles)
+                entity.is_person = False
+                meanings |= dict.fromkeys(articles, entity)
+        return meanings
+
+    def _called(self, word: str) -> list[Entity]:
+        counts = Counter[Entity]()
+        for name, n_articles in self._evidence.called.get(word, {}).items():
+            counts[self._entities[name]] += n_articles
+        return [entity for entity, count in counts.items() if count >= MIN_ARTICLES_CALLED]
+
+    def _choose(self, mention: ShortMention, entities: list[Entity], votes: Array) -> Entity | None:
+        is_possible = [self._may_mean(mention, each) for each in entities]
+        persons = [each for each in compress(entities, is_possible) if each.is_person]
+        if named := [each for each in persons if _is_among(mention.full_names, each)]:
+            return plain_choice(named, [len(each.articles) for each in named])
+        if persons and any(name.has_first_name for name in mention.full_names):
+            return None  # the article has someone else of that surname
+        return plain_choice(entities, (votes * is_possible).tolist())
+
+    def _may_mean(self, mention: ShortMention, entity: Entity) -> bool:
+        written = parse_name(mention.written)
+        score = mention.type or self._scores[written.name]
+        if not entity.is_person:
+            return score <= 0 and not written.titles
+        is_personal = bool(written.titles) or (score >= 0 and not written.has_article)
+        is_initials = written.name.words[0] == entity.names[0].initials
+        return (is_personal or is_initials) and titles_fit(written.titles, entity.names[0])
+
+
+def _is_among(names: tuple[Name, ...], person: Entity) -> bool:
+    return any(name in person.names or is_short_form(name, person.names[0]) for name in names)

@@ -1,0 +1,53 @@
+"""The saved results that speakers and report take."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sklearn_quote._core.messages import tell
+from sklearn_quote.archive._completing import completed
+from sklearn_quote.cli._inputs import check_inputs
+from sklearn_quote.datasets._results import Result, read_results
+
+ResultsArgument = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="RESULTS...",
+        help="JSON Lines files that extract wrote, corrected copies, or - for standard input.",
+    ),
+]
+AliasesOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="A table of two columns: a name, and the speaker that it is."
+    ),
+]
+
+
+class SavedResults:
+    """The articles of all the files, with their quotations. A bad line is reported once."""
+
+    def __init__(self, paths: list[str]) -> None:
+        check_inputs(paths)
+        self._paths, self._errors = paths, set[str]()
+
+    def __iter__(self) -> Iterator[Result]:
+        is_empty = True
+        for path in self._paths:
+            for article, quotations in read_results(path, self._skip):
+                is_empty = False
+                yield article, completed(article.text, quotations)
+        if is_empty:
+            raise ValueError("no article could be read")
+
+    def fail_if_any_skipped(self) -> None:
+        """Raise a ValueError if lines were skipped. Call it after the output is written."""
+        if self._errors:
+            raise ValueError(f"bad records skipped: {len(self._errors)}; the rest were processed")
+
+    def _skip(self, error: ValueError) -> None:
+        if str(error) not in self._errors:
+            self._errors.add(str(error))
+            tell(f"error: {error}")
