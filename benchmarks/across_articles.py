@@ -35,6 +35,9 @@ FILTERS = [
     *(("#confidence", value) for value in ("0.8", "")),
     ("#speakers button", None),
     ("#clear", None),
+    ("#tab-articles", None),
+    *(("#search", words) for words in ("tax cut", "")),
+    ("#tab-quotations", None),
 ]
 SORTS = [("#sort", key) for key in ("speaker", "headline", "date", "confidence", "")]
 
@@ -163,6 +166,8 @@ def report() -> None:
         _, peer = timed(lambda: browser.new_page().goto(bare.as_uri()))
         page = browser.new_page()
         _, opening = timed(lambda: (page.goto(page_path.as_uri()), page.wait_for_selector("li")))
+        # Filters are timed from two seconds after opening.
+        page.wait_for_timeout(1000 * max(0, 2 - opening))
         slowest = [
             round(max(page.evaluate(TIMED_ACTION, list(action)) for action in actions))
             for actions in (FILTERS, SORTS)

@@ -1,6 +1,6 @@
 """The record of one quotation, and the checks on articles and their quotations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from operator import index
 from typing import Any
@@ -59,16 +59,35 @@ class Quotation:
 
     def __post_init__(self) -> None:
         for role in ROLES:
-            object.__setattr__(self, role, checked_spans(role, getattr(self, role)))
+            object.__setattr__(self, role, _checked_spans(role, getattr(self, role)))
 
 
-def checked_spans(role: str, given: Any) -> Spans:
+_FIELD_NAMES = tuple(Quotation.__dataclass_fields__)
+_TEXT_OF_ROLE = {role: f"{role}_text" for role in ROLES}
+
+
+def _checked_spans(role: str, given: Any) -> Spans:
     try:
         return tuple([(index(start), index(end)) for start, end in given])
     except (TypeError, ValueError):
         raise ValueError(
             f"{role} must be a list of [start, end] pairs of whole numbers, not {given!r}"
         ) from None
+
+
+def quotation_in(text: str, given: Mapping[str, Any]) -> Quotation:
+    """Make a quotation from its fields, with its spans checked and their texts taken from `text`.
+
+    It leaves out ``__init__``, which would take most of the time of reading a large file.
+    """
+    quotation = object.__new__(Quotation)
+    fields = vars(quotation)
+    fields.update(zip(_FIELD_NAMES, map(given.get, _FIELD_NAMES), strict=True))
+    for role, name in _TEXT_OF_ROLE.items():
+        fields[role] = spans = () if fields[role] is None else _checked_spans(role, fields[role])
+        fields[name] = text[spans[0][0] : spans[0][1]] if len(spans) == 1 else text_of(text, spans)
+    check_spans(text, quotation)
+    return quotation
 
 
 def text_of(text: str, spans: Iterable[tuple[int, int]]) -> str:

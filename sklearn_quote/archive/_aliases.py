@@ -14,6 +14,8 @@ def with_aliases(
 
     A listed form goes where the table says. The others follow their speaker's own name.
     """
+    if not aliases:
+        return {(speaker, written): speaker for speaker, own in forms.items() for written in own}
     table = _AliasTable(aliases)
     renamed = {speaker: table.get(speaker) for speaker in forms}
     # A target that is only a form of some speaker's name becomes that speaker's name.

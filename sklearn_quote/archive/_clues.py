@@ -6,13 +6,14 @@ from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.archive._names import Name, parse_name, words_of
 from sklearn_quote.archive._vocabulary import connectors, folded, listed, pronouns, titles
 from sklearn_quote.text._spelling import abbreviates
 
 PERSON, UNKNOWN, ORGANISATION = 1, 0, -1
 MAX_NAME_WORDS, MAX_NAME_CHARACTERS = 12, 150
-MAX_MENTIONS_READ = 20
+MAX_MENTIONS_READ, OPENING_CHARACTERS = 20, 2_000
 
 _CAPITAL = "[A-ZÀ-ÖØ-Þ]"
 _CAPITALISED_WORDS = re.compile(rf"{_CAPITAL}\w+(?: {_CAPITAL}\w+)*")
@@ -27,6 +28,9 @@ class SourceClue(NamedTuple):
     called: str | None = None
 
 
+_NO_CLUE = SourceClue(UNKNOWN)
+
+
 class MentionClues(NamedTuple):
     """What the words before a name of one word say of its type, and the names that they make."""
 
@@ -35,30 +39,44 @@ class MentionClues(NamedTuple):
 
 
 def names_in(text: str) -> set[str]:
-    """Find the runs of capitalised words, which are mostly names."""
-    return set(_CAPITALISED_WORDS.findall(text))
+    """Find the runs of capitalised words, which are mostly names, in an article's opening."""
+    return set(_CAPITALISED_WORDS.findall(text, 0, OPENING_CHARACTERS))
 
 
-@lru_cache(maxsize=2**16)
-def source_clue(source: str, cue: str, speaker: Name) -> SourceClue:
+def source_clue(quotation: Quotation, speaker: Name) -> SourceClue:
     """Read a source such as "she", "the company" or "Senator Quill"."""
-    words = words_of(source)
-    if not words:
-        return SourceClue(UNKNOWN)
-    if len(words) == 1 and words[0] in pronouns():
-        return SourceClue(_BY_PRONOUN.get(pronouns()[words[0]], UNKNOWN))
-    [word, *others] = parse_name(source).name.words
-    is_short = not others and len(speaker.words) > 1 and not source.rpartition(" ")[2].islower()
-    called = word if is_short and word in (*speaker.words, speaker.initials) else None
+    clue = _NO_CLUE
+    if quotation.source_text != quotation.speaker:
+        clue = _source_clue(quotation.source_text, speaker)
+    if clue.type == UNKNOWN and _is_outlet_cue(quotation.cue_text):
+        return clue._replace(type=ORGANISATION)
+    return clue
 
-    phrase = [words[0], *takewhile(lambda each: each not in connectors(), words[1:])]
-    description = set(phrase).difference(speaker.words)
-    if description & titles():
+
+@lru_cache(maxsize=2**12)
+def _is_outlet_cue(cue: str) -> bool:
+    return not listed("outlet_cues").isdisjoint(cue.lower().split())
+
+
+@lru_cache(maxsize=2**14)
+def _source_clue(source: str, speaker: Name) -> SourceClue:
+    if kind := pronouns().get(source.lower()):
+        return SourceClue(_BY_PRONOUN.get(kind, UNKNOWN))
+    if not (words := words_of(source)):
+        return _NO_CLUE
+    small_words = connectors()
+    phrase = [words[0], *takewhile(lambda each: each not in small_words, words[1:])]
+    description, last = set(phrase).difference(speaker.words), words[-1]
+
+    is_short = len(speaker.words) > 1 and phrase == words and description >= set(words[:-1])
+    is_short = is_short and not source.rpartition(" ")[2].islower()
+    called = last if is_short and (last in speaker.words or last == speaker.initials) else None
+    description.discard(called)
+    if not description.isdisjoint(titles()):
         return SourceClue(PERSON, called)
     # In the news, a person's name takes no article.
     is_body = bool(description) and description <= listed("definite_articles")
-    is_body |= bool(description & listed("body_words"))
-    is_body |= not listed("outlet_cues").isdisjoint(cue.lower().split())
+    is_body |= not description.isdisjoint(listed("body_words"))
     return SourceClue(ORGANISATION if is_body else UNKNOWN, called)
 
 
@@ -77,33 +95,40 @@ def mention_clues(text: str, written: str) -> MentionClues:
     return MentionClues(sign(total), {name for name in full_names if len(name.words) > 1})
 
 
-def definitions(text: str) -> Iterator[tuple[str, Name]]:
-    """Yield the acronym and the name of "Port Authority (PA)", or of "PA (Port Authority)"."""
+def bracketed(text: str) -> Iterator[tuple[str, str]]:
+    """Yield each possible acronym, and the words that may spell it out.
+
+    They are those before "(PA)", or those in "PA (Port Authority)".
+    """
     for brackets in _BRACKETS.finditer(text):
-        inside, before = brackets[1].split(), _words_before(text, brackets.start())
-        if len(inside) == 1:
-            acronym, starts = inside[0], range(len(before) - 2, -1, -1)
-            options = [" ".join(before[at:]) for at in starts if before[at][0].isupper()]
-        else:
-            acronym, options = "".join(before[-1:]), [brackets[1]]
-        if acronym[:1].isupper() and (name := _spelled_out(acronym, options)):
-            yield parse_name(acronym).name.words[0], name
+        before = _words_before(text, brackets.start())
+        if " " not in brackets[1]:
+            yield brackets[1], " ".join(before)
+        elif before and before[-1][0].isupper():
+            yield before[-1], brackets[1]
 
 
 def sign(total: int) -> int:
     return (total > 0) - (total < 0)
 
 
-def _spelled_out(acronym: str, options: list[str]) -> Name | None:
-    """Take the first name with the acronym's initials, or else with its letters, as "Unifesp"."""
-    letters = "".join(words_of(acronym))
-    if len(letters) < 2 or not letters.isalpha():
-        return None
-    names = [parse_name(each).name for each in options if folded(each[0]) == letters[0]]
+@lru_cache(maxsize=2**12)
+def spelled_out(letters: str, words: str) -> Name | None:
+    """Find the shortest name that ends some words, and has an acronym's initials.
+
+    Failing that, it may have just its letters, as "Unifesp" does.
+    """
+    parts = words.split()
+    starts = [at for at, part in enumerate(parts[:-1]) if part[0].isupper()]
+    names = [
+        parse_name(" ".join(parts[at:])).name
+        for at in reversed(starts)
+        if folded(parts[at][0]) == letters[0]
+    ]
     by_initials = (name for name in names if name.initials == letters)
     by_letters = (name for name in names if abbreviates(letters, " ".join(name.words)))
     found = next(by_initials, None) or next(by_letters, None)
-    return found if found and len(found.words) > 1 else None
+    return found if found and len(found.words) > 1 and len(letters) > 1 else None
 
 
 def _ends_of(text: str, word: str) -> Iterator[int]:

@@ -14,7 +14,7 @@ from sklearn_quote._core.samples import Array, offsets_of
 from sklearn_quote.archive._evidence import Evidence, written_name
 from sklearn_quote.archive._filters import EVERYTHING, QuotationFilter
 from sklearn_quote.archive._merging import MergedNames
-from sklearn_quote.archive._repeats import Repeats
+from sklearn_quote.archive._repeats import Contents, find_originals
 
 
 class Speaker(NamedTuple):
@@ -81,8 +81,7 @@ class SpeakerCounter:
         finds_repeats: bool = False,
     ) -> None:
         self._aliases, self._wanted, self._finds_repeats = aliases, wanted, finds_repeats
-        self._evidence, self._repeats = Evidence(), Repeats()
-        self._contents, self._content_offsets = bytearray(), array("q", [0])
+        self._evidence, self._contents = Evidence(), Contents()
         self._groups = defaultdict[Hashable, int](count().__next__)
         self._forms = defaultdict[str, int](count().__next__)
         self._numbers = array("i")
@@ -99,9 +98,7 @@ class SpeakerCounter:
             self.n_quotations += 1
             self.n_unnamed += not written
             if self._finds_repeats:
-                self._repeats.add(content)
-                self._contents += content.encode(errors="surrogatepass")
-                self._content_offsets.append(len(self._contents))
+                self._contents.append(content)
 
     def speakers(self, once: bool = False) -> list[Speaker]:
         """List the speakers, most quoted first. With `once`, a group counts no reprint again."""
@@ -148,8 +145,7 @@ class SpeakerCounter:
         counts = np.bincount(self._originals[rows])
         offsets, found = offsets_of(counts), []
         for number in np.argsort(-counts, kind="stable")[: min(n, np.count_nonzero(counts > 1))]:
-            start, end = self._content_offsets[number : number + 2]
-            content = self._contents[start:end].decode(errors="surrogatepass")
+            [content] = self._contents.between(number, number + 1)
             own = articles[rows[offsets[number] : offsets[number + 1]]]
             found.append(RepeatedQuotation(names[speaker[number]] or None, content, own.tolist()))
         return found
@@ -173,7 +169,7 @@ class SpeakerCounter:
 
     @cached_property
     def _originals(self) -> Array:
-        return self._repeats.originals(self._speakers[1])
+        return find_originals(self._contents, self._speakers[1])
 
 
 def _are_first(values: Array, others: Array) -> Array:

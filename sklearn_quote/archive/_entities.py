@@ -7,7 +7,7 @@ from itertools import combinations
 
 from sklearn_quote.archive._clues import MAX_NAME_WORDS
 from sklearn_quote.archive._evidence import Evidence
-from sklearn_quote.archive._names import Name, is_short_form, parse_name
+from sklearn_quote.archive._names import Name, is_short_form
 
 # One choice is "by far the likeliest" if it has this many times the score of all the others.
 LEAD = 5
@@ -29,8 +29,7 @@ class Entity:
 def type_scores(evidence: Evidence) -> Counter[Name]:
     """Score each name: above 0 for a person, below for an organisation, and 0 if nothing shows."""
     by_form = Counter[Name]()
-    for written in evidence.n_quotations:
-        name, titles, has_article, is_company, _ = parse_name(written)
+    for written, (name, titles, has_article, is_company, _) in evidence.parsed.items():
         is_acronym = len(name.words) == 1 and written.isupper() and len(name.words[0]) <= 5
         has_initial = len(name.words) > 2 and len(name.words[1]) == 1 < len(name.words[0])
         has_initial &= "." in written

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.archive._clues import definitions, mention_clues, names_in, sign, source_clue
-from sklearn_quote.archive._names import Name, parse_name
+from sklearn_quote.archive._clues import bracketed, mention_clues, names_in, sign, source_clue
+from sklearn_quote.archive._names import Name, WrittenName, parse_name
 
 
 class ShortMention(NamedTuple):
@@ -33,14 +33,15 @@ class Evidence:
     """
 
     def __init__(self) -> None:
+        self.parsed: dict[str, WrittenName] = {}
         self.n_quotations = Counter[str]()  # by written name
         self.articles = defaultdict[Name, list[int]](list)  # those that quote each name
         self.type_votes = Counter[Name]()  # one for each article; persons are positive
         self.short_mentions = defaultdict[Name, list[ShortMention]](list)
-        # For a word, the number of articles in which a source calls each full name by it.
-        self.called = defaultdict[str, Counter[Name]](Counter)
-        # For an acronym, the articles that spell it out as each name.
-        self.definitions = defaultdict[str, dict[Name, list[int]]](lambda: defaultdict(list))
+        # For a word, the articles in which a source calls each full name by it.
+        self.called = defaultdict[str, dict[Name, set[int]]](lambda: defaultdict(set))
+        # For a possible acronym, each article that may spell it out, and the words that would.
+        self.bracketed = defaultdict[str, list[tuple[int, str]]](list)
         # The hashes of each article's names, which are empty if it has no speaker.
         self.context, self.context_offsets = array("I"), array("q", [0])
 
@@ -54,20 +55,23 @@ class Evidence:
                 by_speaker[written].append(quotation)
         for written, own in by_speaker.items():
             self._add_speaker(article, text, written, own)
-        for acronym, name in set(definitions(text)):
-            self.definitions[acronym][name].append(article)
+        for acronym, words in bracketed(text):
+            self.bracketed[acronym].append((article, words))
         if by_speaker:
             names = names_in(text).union(by_speaker)
             self.context.extend([zlib.crc32(name.encode(errors="replace")) for name in names])
         self.context_offsets.append(len(self.context))
 
     def _add_speaker(self, article: int, text: str, written: str, own: list[Quotation]) -> None:
-        name = parse_name(written).name
-        clues = {source_clue(each.source_text, each.cue_text, name) for each in own}
-        vote = sign(sum(clue.type for clue in clues))
-        for word in {clue.called for clue in clues}:
-            if word:
-                self.called[word][name] += 1
+        if written not in self.parsed:
+            self.parsed[written] = parse_name(written)
+        name = self.parsed[written].name
+        total = 0
+        for of_type, called in {source_clue(each, name) for each in own}:
+            total += of_type
+            if called:
+                self.called[called][name].add(article)
+        vote = sign(total)
         if len(name.words) == 1:
             in_text = mention_clues(text, written.rpartition(" ")[2])
             vote = vote or in_text.type

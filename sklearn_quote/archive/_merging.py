@@ -28,7 +28,7 @@ class MergedNames:
                 forms[entity or apart][mention.written] += mention.n_quotations
         self._by_written: dict[str, Entity] = {}
         for written, count in evidence.n_quotations.items():
-            if (name := parse_name(written).name).words[1:]:
+            if (name := evidence.parsed[written].name).words[1:]:
                 self._by_written[written] = entities[name]
                 forms[entities[name]][written] = count
 
@@ -86,6 +86,8 @@ class MergedNames:
 
 def _label(forms: Counter[str]) -> str:
     """Choose the commonest full name, in its cleanest spelling."""
+    if len(forms) == 1:
+        return next(iter(forms))
     by_name = Counter[Name]()
     for written, count in forms.items():
         by_name[parse_name(written).name] += count

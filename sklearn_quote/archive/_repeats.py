@@ -4,107 +4,98 @@ MinHash (Broder, 1997) over pairs of words finds the likely twins in linear time
 compared word by word.
 """
 
-import re
 from array import array
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
+from itertools import pairwise
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
 from sklearn_quote._core.samples import Array
-from sklearn_quote.archive._vocabulary import folded, listed
+from sklearn_quote.archive._vocabulary import listed
+from sklearn_quote.archive._word_hashes import HashedWords, hash_words
 
 # Anyone may say "no comment" twice.
 MIN_WORDS = 5
 # The share of their words that two quotations must have in common, in order.
 MIN_SIMILARITY = 0.8
-N_BANDS, CHUNK = 16, 50_000
-_UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"  # each Chinese or Japanese letter counts as a word
-_WORD = re.compile(rf"[^\W{_UNSPACED}]+|[{_UNSPACED}]")
-_MULTIPLIERS = np.random.default_rng(0).integers(2**63, size=(N_BANDS, 2), dtype=np.uint64) * 2 + 1
+N_BANDS, CHUNK = 16, 4_000
+_MULTIPLIERS = np.random.default_rng(0).integers(2**31, size=(N_BANDS, 2), dtype=np.uint32) * 2 + 1
 
 
-class Repeats:
-    """Holds the words of each quotation that is long enough, as numbers, in a row of its own."""
+class Contents:
+    """The contents of quotations, in one buffer, since a million strings would take far more."""
 
     def __init__(self) -> None:
-        self._word_numbers = defaultdict[str, int](count(1).__next__)
-        self._words, self._offsets = array("I"), array("q", [0])
-        self._is_long = array("b")
+        self._bytes, self._offsets = bytearray(), array("q", [0])
 
-    def add(self, content: str) -> None:
-        words = _WORD.findall(folded(content))
-        self._is_long.append(len(words) >= MIN_WORDS)
-        if len(words) >= MIN_WORDS:
-            self._words.extend(map(self._word_numbers.__getitem__, words))
-            self._offsets.append(len(self._words))
+    def append(self, content: str) -> None:
+        self._bytes += content.encode(errors="surrogatepass")
+        self._offsets.append(len(self._bytes))
 
-    def originals(self, speakers: Array) -> Array:
-        """Give each quotation the number of the first that it repeats, or else its own.
+    def between(self, start: int, stop: int) -> list[str]:
+        bounds = pairwise(self._offsets[start : stop + 1])
+        return [self._bytes[first:end].decode(errors="surrogatepass") for first, end in bounds]
 
-        `speakers` numbers each one's speaker. The same words from another are no reprint.
-        """
-        numbers = np.flatnonzero(self._is_long)
-        first_rows = list(range(len(numbers)))
-        for later, earlier in self._likely_twins(speakers[numbers]):
-            # It is compared with the original, so that a chain of small changes cannot drift.
-            if first_rows[later] == later and self._are_alike(later, first_rows[earlier]):
-                first_rows[later] = first_rows[earlier]
-        originals = np.arange(len(speakers))
-        originals[numbers] = numbers[first_rows]
-        return originals
 
-    def _are_alike(self, first: int, second: int) -> bool:
-        offsets = self._offsets
-        words = [self._words[offsets[row] : offsets[row + 1]].tolist() for row in (first, second)]
-        return Indel.normalized_similarity(*words) >= MIN_SIMILARITY
+def find_originals(contents: Contents, speakers: Array) -> Array:
+    """Give each quotation the number of the first that it repeats, or else its own.
 
-    def _likely_twins(self, speakers: Array) -> Iterator[tuple[int, int]]:
-        """Pair each row, in order, with the first rows that share one of its keys."""
-        n_rows, facts = len(speakers), self._hashes_of_facts()
-        keys = np.empty((N_BANDS, n_rows), dtype=np.uint64)
-        for start in range(0, n_rows, CHUNK):
-            keys[:, start : start + CHUNK] = self._keys(
-                start, speakers[start : start + CHUNK], facts
-            )
-        firsts = np.empty((n_rows, N_BANDS), dtype=np.int32)
-        for band, own in enumerate(keys):
-            _, first, group = np.unique(own, return_index=True, return_inverse=True)
-            firsts[:, band] = first[group]
-        for start in range(0, n_rows, CHUNK):
-            earlier = np.sort(firsts[start : start + CHUNK], axis=1)
-            later = np.arange(start, start + len(earlier))
-            rows, bands = np.nonzero(
-                (np.diff(earlier, prepend=-1) > 0) & (earlier < later[:, None])
-            )
-            yield from zip(later[rows].tolist(), earlier[rows, bands].tolist(), strict=True)
+    `speakers` numbers each one's speaker. The same words from another are no reprint.
+    """
+    words, offsets = array("I"), array("q", [0])
+    keys = np.empty((N_BANDS, len(speakers)), dtype=np.uint32)
+    for start in range(0, len(speakers), CHUNK):
+        chunk = hash_words(contents.between(start, start + CHUNK))
+        keys[:, start : start + CHUNK] = _keys(chunk, speakers[start : start + CHUNK])
+        offsets.extend((chunk.offsets[1:] + len(words)).tolist())
+        words.frombytes(chunk.hashes.tobytes())
 
-    def _hashes_of_facts(self) -> Array:
-        """Hash each number and negation, which a reprint must keep. Other words get 0."""
-        hashes = np.zeros(len(self._word_numbers) + 1, dtype=np.uint64)
-        for word, number in self._word_numbers.items():
-            if word.isdigit():
-                hashes[number] = number + 1
-            elif word in listed("negations"):
-                hashes[number] = 1
-        return _mixed(hashes)
+    def are_alike(first: int, second: int) -> bool:
+        one, other = (words[offsets[at] : offsets[at + 1]] for at in (first, second))
+        return one == other or Indel.normalized_similarity(one, other) >= MIN_SIMILARITY
 
-    def _keys(self, start: int, speakers: Array, facts: Array) -> Array:
-        """Compute a key for each band, for the rows from `start` that have these speakers."""
-        offsets = np.frombuffer(self._offsets, dtype=np.int64)[start : start + len(speakers) + 1]
-        words = np.frombuffer(self._words, dtype=np.uint32)[offsets[0] : offsets[-1]]
-        words, firsts = words.astype(np.uint64), offsets[:-1] - offsets[0]
-        previous = np.roll(words, 1)
-        previous[firsts] = 0
-        pairs = _mixed(previous << np.uint64(32) | words)
-        must_match = _mixed(np.add.reduceat(facts[words], firsts) + speakers.astype(np.uint64))
-        keys = []
-        for multipliers in _MULTIPLIERS:
-            first, second = (np.minimum.reduceat(pairs * each, firsts) for each in multipliers)
-            keys.append(_mixed(must_match + first) + second)
-        return np.array(keys)
+    originals = array("q", range(len(speakers)))
+    for later, earlier in _likely_twins(keys):
+        # It is compared with the original, so that a chain of small changes cannot drift.
+        if originals[later] == later and are_alike(originals[earlier], later):
+            originals[later] = originals[earlier]
+    return np.array(originals, dtype=np.int64)
+
+
+def _keys(words: HashedWords, speakers: Array) -> Array:
+    """Give each quotation a key for each band. One that is too short to be a reprint gets 0."""
+    hashes, lengths = words.hashes.astype(np.uint64), np.diff(words.offsets)
+    has_words = lengths > 0
+    firsts = words.offsets[:-1][has_words]
+    # A reprint keeps the speaker, each number, and as many negations.
+    is_negation = np.isin(hashes, hash_words(list(listed("negations"))).hashes)
+    facts = np.add.reduceat(_mixed(hashes * words.is_number + is_negation), firsts)
+    must_match = _mixed(facts + speakers[has_words].astype(np.uint64))
+
+    previous = np.roll(hashes, 1)
+    previous[firsts] = 0
+    pairs = _mixed(previous << np.uint64(32) | hashes).astype(np.uint32)
+    keys = np.zeros((N_BANDS, len(lengths)), dtype=np.uint32)
+    for band, multipliers in enumerate(_MULTIPLIERS):
+        first, second = (np.minimum.reduceat(pairs * each, firsts) for each in multipliers)
+        keys[band, has_words] = _mixed(must_match + first) + second
+    keys[:, lengths < MIN_WORDS] = 0
+    return keys
+
+
+def _likely_twins(keys: Array) -> Iterator[tuple[int, int]]:
+    """Pair each quotation, in order, with the first ones that share one of its keys."""
+    firsts = np.empty(keys.shape, dtype=np.int32)
+    for band, own in enumerate(keys):
+        _, first, group = np.unique(own, return_index=True, return_inverse=True)
+        firsts[band] = first[group]
+    for start in range(0, keys.shape[1], CHUNK):
+        earlier = np.sort(firsts[:, start : start + CHUNK].T)
+        later = np.arange(start, start + len(earlier))
+        is_new = (np.diff(earlier, prepend=-1) > 0) & (earlier < later[:, None])
+        rows, bands = np.nonzero(is_new & (keys[0, later, None] > 0))
+        yield from zip(later[rows].tolist(), earlier[rows, bands].tolist(), strict=True)
 
 
 def _mixed(values: Array) -> Array:

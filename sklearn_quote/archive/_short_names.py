@@ -8,10 +8,11 @@ from itertools import compress
 import numpy as np
 
 from sklearn_quote._core.samples import Array
+from sklearn_quote.archive._clues import spelled_out
 from sklearn_quote.archive._context import Context
 from sklearn_quote.archive._entities import Entity, plain_choice
 from sklearn_quote.archive._evidence import Evidence, ShortMention
-from sklearn_quote.archive._names import Name, is_short_form, parse_name, titles_fit
+from sklearn_quote.archive._names import Name, is_short_form, titles_fit, words_of
 from sklearn_quote.archive._vocabulary import first_names
 
 # A word that is no surname must stand for a name in this many articles' sources.
@@ -31,6 +32,9 @@ class ShortNames:
             # A lone "Francisco" is hardly ever someone's surname.
             if entity.is_person and name.words[-1] not in first_names():
                 self._by_surname[name.words[-1]].add(entity)
+        self._bracketed = defaultdict[str, list[tuple[int, str]]](list)
+        for acronym, found in evidence.bracketed.items():
+            self._bracketed["".join(words_of(acronym))] += found
 
     def is_person(self, name: Name) -> bool:
         """A lone word is taken for an organisation, unless it is used as a person's name."""
@@ -60,7 +64,11 @@ class ShortNames:
     def _meanings(self, acronym: str) -> dict[int, Entity]:
         """Map each article that spells out an acronym to the organisation that it means."""
         meanings: dict[int, Entity] = {}
-        for name, articles in self._evidence.definitions.get(acronym, {}).items():
+        articles_by_name = defaultdict(list)
+        for article, words in self._bracketed.get(acronym, ()):
+            if found := spelled_out(acronym, words):
+                articles_by_name[found].append(article)
+        for name, articles in articles_by_name.items():
             # In "Paulo Torres (PT)", the letters are a party.
             if self._scores[name] <= 0 and (name.has_body_word or not name.has_first_name):
                 entity = self._entities.get(name) or Entity([name], False, articles)
@@ -70,8 +78,8 @@ class ShortNames:
 
     def _called(self, word: str) -> list[Entity]:
         counts = Counter[Entity]()
-        for name, n_articles in self._evidence.called.get(word, {}).items():
-            counts[self._entities[name]] += n_articles
+        for name, articles in self._evidence.called.get(word, {}).items():
+            counts[self._entities[name]] += len(articles)
         return [entity for entity, count in counts.items() if count >= MIN_ARTICLES_CALLED]
 
     def _choose(self, mention: ShortMention, entities: list[Entity], votes: Array) -> Entity | None:
@@ -84,7 +92,7 @@ class ShortNames:
         return plain_choice(entities, (votes * is_possible).tolist())
 
     def _may_mean(self, mention: ShortMention, entity: Entity) -> bool:
-        written = parse_name(mention.written)
+        written = self._evidence.parsed[mention.written]
         score = mention.type or self._scores[written.name]
         if not entity.is_person:
             return score <= 0 and not written.titles

@@ -14,7 +14,12 @@ from sklearn_quote._core.messages import counted, tell
 from sklearn_quote.archive._merging import MergedNames
 from sklearn_quote.cli._filters import KindOption, MediumOption, MinConfidenceOption, filter_of
 from sklearn_quote.cli._inputs import can_reread
-from sklearn_quote.cli._results import AliasesOption, ResultsArgument, SavedResults
+from sklearn_quote.cli._results import (
+    AliasesOption,
+    ResultsArgument,
+    SavedResults,
+    without_garbage_collection,
+)
 from sklearn_quote.cli._streams import check_output, open_results
 from sklearn_quote.datasets._aliases import read_aliases
 from sklearn_quote.datasets._results import Result
@@ -24,6 +29,7 @@ from sklearn_quote.report._html import ReportArticle, Selection, write_report
 MANY_ARTICLES = 20_000
 
 
+@without_garbage_collection()
 def report(
     paths: ResultsArgument,
     output: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write the report.")],

@@ -1,6 +1,8 @@
 """The saved results that speakers and report take."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -51,3 +53,13 @@ class SavedResults:
         if str(error) not in self._errors:
             self._errors.add(str(error))
             tell(f"error: {error}")
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """Merging keeps millions of small objects and makes no cycles, so collecting wastes time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

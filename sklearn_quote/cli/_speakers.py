@@ -12,7 +12,12 @@ from sklearn_quote.archive._counting import Speaker, SpeakerCounter
 from sklearn_quote.archive._grouping import Grouping
 from sklearn_quote.cli._filters import KindOption, MediumOption, MinConfidenceOption, filter_of
 from sklearn_quote.cli._formats import format_of
-from sklearn_quote.cli._results import AliasesOption, ResultsArgument, SavedResults
+from sklearn_quote.cli._results import (
+    AliasesOption,
+    ResultsArgument,
+    SavedResults,
+    without_garbage_collection,
+)
 from sklearn_quote.cli._streams import check_output, open_results
 from sklearn_quote.datasets._aliases import read_aliases
 from sklearn_quote.datasets._jsonl import json_line
@@ -33,6 +38,7 @@ class Repeats(StrEnum):
     ONCE = "once"
 
 
+@without_garbage_collection()
 def speakers(
     paths: ResultsArgument,
     by: Annotated[

@@ -33,9 +33,17 @@ def check_decoded(text: str) -> None:
     """Raise a ValueError if `text` was cut short, or holds bytes that could not be decoded."""
     if len(text) > MAX_LINE:
         raise ValueError(TOO_LONG)
-    if found := _NOT_TEXT.search(text):
+    if _may_be_damaged(text) and (found := _NOT_TEXT.search(text)):
         byte = ord(found[0]) & 0xFF
         raise ValueError(f"byte 0x{byte:02X} is not text in this file's encoding; save it as UTF-8")
+
+
+def _may_be_damaged(text: str) -> bool:
+    """This is several times faster than a search."""
+    try:
+        return b"\0" in text.encode()
+    except UnicodeEncodeError:
+        return True
 
 
 def _truncated_lines(stream: IO[str]) -> Iterator[str]:

@@ -4,25 +4,16 @@ import json
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
 from sklearn_quote._core.files import FilePath
-from sklearn_quote._core.quotation import (
-    MAX_CHARACTERS,
-    ROLES,
-    Quotation,
-    check_spans,
-    checked_spans,
-    text_of,
-)
+from sklearn_quote._core.quotation import MAX_CHARACTERS, ROLES, Quotation, quotation_in
 from sklearn_quote.datasets._decoding import TOO_LONG, check_decoded
 from sklearn_quote.datasets._lines import bad_line, name_of, unchecked_lines
 
 CHECKED = "checked"
-_TEXT_FIELDS = {role: f"{role}_text" for role in ROLES}
-_DETAILS = ("kind", "medium", "speaker", "confidence", "speaker_confidence")
+_TEXT_FIELDS = [f"{role}_text" for role in ROLES]
 # JSON allows these unescaped, but they are terminal control codes, line ends to some programs,
 # or surrogates, which UTF-8 cannot encode.
 _NEEDS_ESCAPING = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -119,13 +110,7 @@ def json_line(record: Mapping[str, Any]) -> str:
 
 def with_texts(text: str, quotation: Quotation) -> Quotation:
     """Check the spans of `quotation`, and fill in the text of each role."""
-    check_spans(text, quotation)
-    return replace(
-        quotation,
-        content_text=text_of(text, quotation.content),
-        cue_text=text_of(text, quotation.cue),
-        source_text=text_of(text, quotation.source),
-    )
+    return quotation_in(text, vars(quotation))
 
 
 def parse_object(line: str) -> dict[str, Any]:
@@ -162,22 +147,17 @@ def _quotations_of(record: dict[str, Any]) -> tuple[list[Quotation], list[str]]:
     for entry in entries:
         if not isinstance(entry, dict) or entry.get("content") is None:
             raise ValueError('each quotation must be an object with a "content"')
-        fields: dict[str, Any] = {name: entry.get(name) for name in _DETAILS}
-        for role, name in _TEXT_FIELDS.items():
-            fields[role] = spans = checked_spans(
-                role, () if entry.get(role) is None else entry[role]
-            )
-            fields[name] = found = text_of(text, spans)
-            stored = entry.get(name)
+        quotation = quotation_in(text, entry)
+        for name in _TEXT_FIELDS:
+            stored, found = entry.get(name), getattr(quotation, name)
             if (
                 stored != found
                 and isinstance(stored, str)
                 and stored.split() not in ([], found.split())
             ):
                 doubts.append(f"{name} {stored[:40]!r} is ignored: its offsets give {found[:40]!r}")
-        quotation = Quotation(**fields)
-        check_spans(text, quotation)
-        doubts += _misspellings(entry, ROLES)
+        if "cue" not in entry or "source" not in entry:
+            doubts += _misspellings(entry, ROLES)
         if quotation.content:
             quotations.append(quotation)
     return quotations, doubts

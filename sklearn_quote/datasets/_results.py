@@ -37,11 +37,12 @@ def read_results(path: FilePath, on_error: Callable[[ValueError], None]) -> Iter
 def _check(quotation: Quotation) -> None:
     """Check the fields that counts and filters rely on."""
     for name in ("speaker", "kind", "medium"):
-        if not isinstance(getattr(quotation, name), str | None):
-            raise _wrong_type(name, "text", getattr(quotation, name))
+        value = getattr(quotation, name)
+        if value is not None and type(value) is not str:
+            raise _wrong_type(name, "text", value)
     for name in ("confidence", "speaker_confidence"):
         value = getattr(quotation, name)
-        if value is not None and not (isinstance(value, int | float) and 0 <= value <= 1):
+        if value is not None and not (type(value) in (float, int) and 0 <= value <= 1):
             raise _wrong_type(name, "a number from 0 to 1", value)
 
 

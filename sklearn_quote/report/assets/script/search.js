@@ -1,22 +1,13 @@
 // Searching, without regard to letter case, accents or punctuation.
 
 import { articles, wordsOf } from "report/archive.js";
+import { fold } from "report/folding.js";
 
 /** @import { Article, Quotation } from "report/archive.js" */
 
 const TERM = /["“”«»]([^"“”«»]*)["“”«»]?|[^\s"“”«»]+/g;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-// The accents of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic.
-const ACCENTS = /[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f]/g;
-const ARTICLES_AT_ONCE = 20;
-
-/** @param {string} text */
-export const fold = (text) =>
-  text
-    .normalize("NFKD")
-    .replace(ACCENTS, "")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}\p{M}\p{So}]+/gu, " ");
+const MILLISECONDS_A_TURN = 5;
 
 /**
  * Split a search into what must all be found. A phrase in quotation marks is of whole words.
@@ -43,15 +34,20 @@ export const quotationHas = (quotation, terms) =>
 export const articleHas = (article, terms) =>
   terms.every((term) => articleWords(article).includes(term));
 
-/** Fold the quotations now, and the articles a few at a time, so that no search waits for it. */
+/** Fold the quotations, and then the articles, in short turns that leave the page free. */
 export function prepareSearch() {
-  for (const article of articles) article.quotations.forEach(quotationWords);
-  /** @param {number} start */
-  const foldFrom = (start) => {
-    articles.slice(start, start + ARTICLES_AT_ONCE).forEach(articleWords);
-    if (start < articles.length) setTimeout(foldFrom, 0, start + ARTICLES_AT_ONCE);
+  const steps = (function* () {
+    for (const article of articles) yield article.quotations.forEach(quotationWords);
+    for (const article of articles) yield articleWords(article);
+  })();
+  // Unlike a timer, a message has no least delay.
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    const end = performance.now() + MILLISECONDS_A_TURN;
+    while (performance.now() < end) if (steps.next().done) return;
+    port2.postMessage(null);
   };
-  setTimeout(foldFrom, 0, 0);
+  port2.postMessage(null);
 }
 
 /** @param {Quotation} quotation */
@@ -68,7 +64,7 @@ const articleWords = (article) =>
   (article.words ??= joined([article.headline, article.outlet, article.text]));
 
 /**
- * The bar keeps a phrase from running from one part into the next.
+ * The bar is a symbol, which folding keeps, so that a phrase cannot run from one part into the next.
  * @param {string[]} parts
  */
-const joined = (parts) => ` ${parts.map((part) => fold(part).trim()).join(" | ")} `;
+const joined = (parts) => fold(` ${parts.join(" │ ")} `);

@@ -3,7 +3,7 @@
 import { UNNAMED, articles } from "report/archive.js";
 import { correct, naming } from "report/corrections.js";
 import { byId, inputById, link, make, tell } from "report/dom.js";
-import { fold } from "report/search.js";
+import { fold } from "report/folding.js";
 import { setView, view } from "report/view.js";
 
 /** @import { Article, Quotation } from "report/archive.js" */
