@@ -148,6 +148,8 @@ def _quotations_of(record: dict[str, Any]) -> tuple[list[Quotation], list[str]]:
         if not isinstance(entry, dict) or entry.get("content") is None:
             raise ValueError('each quotation must be an object with a "content"')
         quotation = quotation_in(text, entry)
+        if "cue" not in entry or "source" not in entry:
+            doubts += _misspellings(entry, ROLES)
         for name in _TEXT_FIELDS:
             stored, found = entry.get(name), getattr(quotation, name)
             if (
@@ -156,8 +158,6 @@ def _quotations_of(record: dict[str, Any]) -> tuple[list[Quotation], list[str]]:
                 and stored.split() not in ([], found.split())
             ):
                 doubts.append(f"{name} {stored[:40]!r} is ignored: its offsets give {found[:40]!r}")
-        if "cue" not in entry or "source" not in entry:
-            doubts += _misspellings(entry, ROLES)
         if quotation.content:
             quotations.append(quotation)
     return quotations, doubts

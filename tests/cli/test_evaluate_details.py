@@ -26,4 +26,8 @@ def test_details_are_shown_when_they_apply(run, monkeypatch, speaker, confidence
     result = run("evaluate a.jsonl")
     assert result.status == 0
     errors = "Errors: 0 missed, 0 spurious, 0 boundary, 0 wrong author"
-    assert [line for line in result.out.splitlines() if ":" in line] == [*lines, errors]
+    measures = ["whole", "named"] if speaker else ["whole"]
+    # One article says nothing of the next.
+    bounds = "precision 0.0 to 100.0, recall 0.0 to 100.0"
+    intervals = [f"95% confidence interval of {measure}: {bounds}" for measure in measures]
+    assert [line for line in result.out.splitlines() if ":" in line] == [*intervals, *lines, errors]

@@ -64,9 +64,11 @@ def test_a_notebook_gets_scoped_styles_no_script_and_the_first_articles():
     assert all(rule.startswith(".sklearn-quote") for rule in rules)
 
 
-def test_characters_that_html_cannot_hold_are_replaced(tmp_path):
-    highlight(["a\x00\ud800b"], [[]]).save(tmp_path / "report.html")
-    assert "a\ufffd\ufffdb" in (tmp_path / "report.html").read_text(encoding="utf-8")
+def test_characters_that_html_cannot_hold_are_replaced_or_escaped(tmp_path):
+    report = highlight(["a\x00\ud800b"], [[]])
+    report.save(tmp_path / "report.html")
+    assert "a\ufffd\ufffdb" in report._repr_html_()
+    assert r"a\u0000\ud800b" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_bad_input_is_named():
