@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from sklearn_quote import Quotation
-from sklearn_quote.datasets._jsonl import format_record, with_texts
+from sklearn_quote._core.quotation import with_texts
+from sklearn_quote.datasets._jsonl import format_record
 
 MARKS = re.compile(r"[][{}<>]")
 

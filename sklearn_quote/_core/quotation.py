@@ -90,6 +90,16 @@ def quotation_in(text: str, given: Mapping[str, Any]) -> Quotation:
     return quotation
 
 
+def with_texts(text: str, quotation: Quotation) -> Quotation:
+    """Check the spans of `quotation`, and fill in the text of each role."""
+    return quotation_in(text, vars(quotation))
+
+
+def spaced(name: str | None) -> str:
+    """Put single spaces between a name's words. No name gives an empty one."""
+    return " ".join(name.split()) if name else ""
+
+
 def text_of(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """Join the pieces of `text` that `spans` cover."""
     return " ".join([text[start:end] for start, end in spans])

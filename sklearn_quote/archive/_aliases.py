@@ -1,75 +1,57 @@
 """A user's table of names, which overrides the merging."""
 
 import warnings
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+from sklearn_quote._core.quotation import spaced
 from sklearn_quote.archive._vocabulary import folded
 
-
-def with_aliases(
-    forms: Mapping[str, Counter[str]], aliases: Mapping[str, str]
-) -> dict[tuple[str, str], str]:
-    """Give each pair of a speaker and one of its written `forms` its final speaker.
-
-    A listed form goes where the table says. The others follow their speaker's own name.
-    """
-    if not aliases:
-        return {(speaker, written): speaker for speaker, own in forms.items() for written in own}
-    table = _AliasTable(aliases)
-    renamed = {speaker: table.get(speaker) for speaker in forms}
-    # A target that is only a form of some speaker's name becomes that speaker's name.
-    usual: dict[str, tuple[int, str]] = {}
-    for speaker, own in forms.items():
-        for written, count in own.items():
-            usual[_key(written)] = max(usual.get(_key(written), (0, "")), (count, speaker))
-    targets = table.targets()
-    for key, target in targets.items():
-        if key in usual and table.get(target) is None:
-            speaker = usual[key][1]
-            renamed[speaker] = renamed[speaker] or targets.get(_key(speaker), target)
-    final = {
-        (speaker, written): table.get(written)
-        or targets.get(_key(written))
-        or renamed[speaker]
-        or speaker
-        for speaker, own in forms.items()
-        for written in own
-    }
-    known = usual.keys() | targets.keys()
-    if unused := [name for name in aliases if _key(name) not in known]:
-        others = f", nor {len(unused) - 1} more of the aliases" if unused[1:] else ""
-        warnings.warn(f"no speaker is written {unused[0]!r}{others}", stacklevel=2)
-    return final
+MAX_UNUSED_LISTED = 20
 
 
-class _AliasTable:
+class Aliases:
     """Names are matched exactly if they can be, and else without case and accents."""
 
-    def __init__(self, aliases: Mapping[str, str]) -> None:
-        for name, target in aliases.items():
+    def __init__(self, table: Mapping[str, str] | None = None) -> None:
+        if not isinstance(table, Mapping | None):
+            raise ValueError(f"aliases must be a dict of names, not {table!r:.60}")
+        self._exact: dict[str, str] = {}
+        for name, target in (table or {}).items():
             if not all(isinstance(each, str) and each.strip() for each in (name, target)):
                 raise ValueError(f"an alias maps a name to a name, not {name!r} to {target!r}")
-        self._exact = {_spaced(name): _spaced(target) for name, target in aliases.items()}
+            self._exact[spaced(name)] = spaced(target)
         self._by_key = {_key(name): target for name, target in self._exact.items()}
+        self._targets = {_key(end): end for name in self._exact if (end := self._follow(name))}
 
-    def get(self, name: str) -> str | None:
-        """Follow a name through the table, as far as that goes."""
-        target, seen = self._exact.get(name) or self._by_key.get(_key(name)), {name}
-        while target and self._exact.get(target, target) != target:
-            if target in seen:
+    def apply(self, speaker: str, forms: Collection[str]) -> dict[str, str]:
+        """Give each written form of a merged speaker its final speaker."""
+        if not self._exact:
+            return dict.fromkeys(forms, speaker)
+        # A full form that other names are sent to gives its name to the row, to keep them together.
+        # A surname does not, since it may be shared.
+        full_forms = [form for form in forms if " " in form and not self._follow(form)]
+        as_target = (self._targets.get(_key(form)) for form in (speaker, *sorted(full_forms)))
+        renamed = self._follow(speaker) or next(filter(None, as_target), speaker)
+        return {form: self._follow(form) or renamed for form in forms}
+
+    def warn_of_unused(self, written: Collection[str]) -> None:
+        known = {*map(_key, written), *map(_key, self._exact.values())} if self._exact else set()
+        if unused := [name for name in self._exact if _key(name) not in known]:
+            listed = ", ".join(map(repr, unused[:MAX_UNUSED_LISTED]))
+            others = f" ({len(unused)} aliases in all)" if unused[MAX_UNUSED_LISTED:] else ""
+            warnings.warn(f"no speaker is written {listed}{others}", stacklevel=2)
+
+    def _follow(self, name: str) -> str | None:
+        """Follow a name through the table as far as it leads. One that is not listed gives None."""
+        path = [name]
+        while target := self._exact.get(path[-1]) or self._by_key.get(_key(path[-1])):
+            if target == path[-1]:
+                return target
+            if target in path:
                 raise ValueError(f"the aliases lead from {target!r} back to it; remove one of them")
-            seen.add(target)
-            target = self._exact[target]
-        return target
-
-    def targets(self) -> dict[str, str]:
-        return {_key(end): end for name in self._exact if (end := self.get(name))}
-
-
-def _spaced(name: str) -> str:
-    return " ".join(name.split())
+            path.append(target)
+        return path[-1] if path[1:] else None
 
 
 def _key(name: str) -> str:
-    return folded(_spaced(name)).replace("’", "'")
+    return folded(name).replace("’", "'")

@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.archive._names import Name, parse_name, words_of
-from sklearn_quote.archive._vocabulary import connectors, folded, listed, pronouns, titles
+from sklearn_quote.archive._vocabulary import (
+    connectors,
+    first_names,
+    folded,
+    listed,
+    pronouns,
+    titles,
+)
 from sklearn_quote.text._spelling import abbreviates
 
 PERSON, UNKNOWN, ORGANISATION = 1, 0, -1
@@ -36,6 +43,7 @@ class MentionClues(NamedTuple):
 
     type: int
     full_names: set[Name]
+    has_given_name: bool
 
 
 def names_in(text: str) -> set[str]:
@@ -82,7 +90,7 @@ def _source_clue(source: str, speaker: Name) -> SourceClue:
 
 def mention_clues(text: str, written: str) -> MentionClues:
     """Read what stands before a name of one word, wherever the article has it."""
-    total, full_names = 0, set()
+    total, full_names, has_given_name = 0, set(), False
     for end in islice(_ends_of(text, written), MAX_MENTIONS_READ):
         before = _words_before(text, end - len(written))
         previous = folded(before[-1]).rstrip(".") if before else ""
@@ -90,9 +98,22 @@ def mention_clues(text: str, written: str) -> MentionClues:
             total += PERSON
         elif previous in listed("place_prepositions") and text[end : end + 1] not in ("'", "’"):
             total += ORGANISATION
+        has_given_name |= _ends_in_given_name(before)
         run = list(takewhile(_may_be_in_name, reversed(before[-3:])))[::-1]
         full_names |= {parse_name(" ".join([*run[n:], written])).name for n in range(len(run))}
-    return MentionClues(sign(total), {name for name in full_names if len(name.words) > 1})
+    full_names = {name for name in full_names if len(name.words) > 1}
+    return MentionClues(sign(total), full_names, has_given_name)
+
+
+def content_clue(quotations: list[Quotation]) -> int:
+    """In "Norvia said it would close", an organisation speaks of itself."""
+    for quotation in quotations:
+        words = quotation.content_text.split(" ", 4)[:4]
+        words = words[1:] if words[0] in listed("complementizers") else words
+        openings = {" ".join(words[:n]) for n in (1, 2, 3)}
+        if openings & listed("body_openings") and not openings & listed("impersonal_openings"):
+            return ORGANISATION
+    return UNKNOWN
 
 
 def bracketed(text: str) -> Iterator[tuple[str, str]]:
@@ -143,6 +164,16 @@ def _ends_of(text: str, word: str) -> Iterator[int]:
 def _words_before(text: str, position: int) -> list[str]:
     line = text[max(position - MAX_NAME_CHARACTERS, 0) : position].rpartition("\n")[2]
     return line.split()[-MAX_NAME_WORDS:]
+
+
+def _ends_in_given_name(words: list[str]) -> bool:
+    """It is a listed one, or an unknown word with a capital in the middle of a sentence."""
+    if not words or not (words[-1].isalpha() and words[-1].istitle()):
+        return False
+    word = folded(words[-1])
+    is_known = word in titles() or word in listed("common_words", "calendar_words", "body_words")
+    is_in_sentence = len(words) > 1 and words[-2].isalpha() and words[-2].islower()
+    return word in first_names() or (is_in_sentence and not is_known)
 
 
 def _may_be_in_name(word: str) -> bool:

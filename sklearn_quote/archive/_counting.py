@@ -2,19 +2,21 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sklearn_quote._core.quotation import Quotation
+from sklearn_quote._core.quotation import Quotation, spaced
 from sklearn_quote._core.samples import Array, offsets_of
-from sklearn_quote.archive._evidence import Evidence, written_name
+from sklearn_quote.archive._aliases import Aliases
+from sklearn_quote.archive._evidence import Evidence
 from sklearn_quote.archive._filters import EVERYTHING, QuotationFilter
 from sklearn_quote.archive._merging import MergedNames
 from sklearn_quote.archive._repeats import Contents, find_originals
+from sklearn_quote.datasets.articles._articles import Article
 
 
 class Speaker(NamedTuple):
@@ -76,7 +78,7 @@ class SpeakerCounter:
 
     def __init__(
         self,
-        aliases: Mapping[str, str] | None = None,
+        aliases: Aliases,
         wanted: QuotationFilter = EVERYTHING,
         finds_repeats: bool = False,
     ) -> None:
@@ -87,12 +89,12 @@ class SpeakerCounter:
         self._numbers = array("i")
         self.n_articles = self.n_quotations = self.n_unnamed = 0
 
-    def add(self, text: str, quotations: Sequence[Quotation], group: Hashable = None) -> None:
+    def add(self, given: Article, quotations: Sequence[Quotation], group: Hashable = None) -> None:
         article, group_number = self.n_articles, self._groups[group]
-        self._evidence.add(text, quotations)
+        self._evidence.add(given, quotations)
         self.n_articles += 1
         for quotation in filter(self._wanted.accepts, quotations):
-            content, written = quotation.content_text, written_name(quotation)
+            content, written = quotation.content_text, spaced(quotation.speaker)
             n_words, is_direct = len(content.split()), quotation.kind == "direct"
             self._numbers.extend((article, group_number, self._forms[written], n_words, is_direct))
             self.n_quotations += 1

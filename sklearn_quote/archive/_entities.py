@@ -8,6 +8,7 @@ from itertools import combinations
 from sklearn_quote.archive._clues import MAX_NAME_WORDS
 from sklearn_quote.archive._evidence import Evidence
 from sklearn_quote.archive._names import Name, is_short_form
+from sklearn_quote.archive._vocabulary import first_names, listed
 
 # One choice is "by far the likeliest" if it has this many times the score of all the others.
 LEAD = 5
@@ -15,6 +16,7 @@ LEAD = 5
 FORM_VOTES = 2
 # Two words that are in more names than this identify none of them.
 MAX_NAMES_WITH_PAIR = 100
+MAX_ACRONYM_LENGTH = 5
 
 
 @dataclass(eq=False)
@@ -30,7 +32,9 @@ def type_scores(evidence: Evidence) -> Counter[Name]:
     """Score each name: above 0 for a person, below for an organisation, and 0 if nothing shows."""
     by_form = Counter[Name]()
     for written, (name, titles, has_article, is_company, _) in evidence.parsed.items():
-        is_acronym = len(name.words) == 1 and written.isupper() and len(name.words[0]) <= 5
+        is_acronym = (
+            len(name.words) == 1 and written.isupper() and len(name.words[0]) <= MAX_ACRONYM_LENGTH
+        )
         has_initial = len(name.words) > 2 and len(name.words[1]) == 1 < len(name.words[0])
         has_initial &= "." in written
         if titles or name.suffix or has_initial or name.has_first_name:
@@ -61,7 +65,7 @@ def group_full_names(evidence: Evidence, scores: Counter[Name]) -> dict[Name, En
         sharing = by_pair.get((name.words[0], name.words[-1]), set())
         if is_person and len(sharing) <= MAX_NAMES_WITH_PAIR:
             fitting = [each for each in sharing if _fits(name, each, scores)]
-            entity = plain_choice(fitting, [len(each.articles) for each in fitting])
+            entity = clear_winner(fitting, [len(each.articles) for each in fitting])
         if entity is None:
             entity = Entity([], is_person)
         entity.names.append(name)
@@ -78,13 +82,16 @@ def _fits(name: Name, entity: Entity, scores: Counter[Name]) -> bool:
     """A name must fit all of an entity's, or "Tom Lena Brandt" would join Tom to Lena."""
     if not all(is_short_form(name, full) for full in entity.names):
         return False
-    # "New York" is not short for "New York Yankees", but an initial shows a person.
+    # "New York" is not short for "New York Yankees", so something must show a person.
     fullest = entity.names[0]
     has_initial = any(len(word) == 1 for word in (*name.words, *fullest.words))
-    return has_initial or scores[name] > 0 or scores[fullest] > 0
+    has_first_name = not first_names().isdisjoint(fullest.words[:2])
+    starts_with_particle = name.words[0] in listed("name_particles")
+    is_used_as_person = max(scores[name], scores[fullest]) > 0
+    return has_initial or has_first_name or starts_with_particle or is_used_as_person
 
 
-def plain_choice(entities: Sequence[Entity], scores: Sequence[float]) -> Entity | None:
+def clear_winner(entities: Sequence[Entity], scores: Sequence[float]) -> Entity | None:
     """Take the only entity that has a score, or the one with by far the highest."""
     best = max(scores, default=0)
     is_plain = best > 0 and best >= LEAD * (sum(scores) - best)

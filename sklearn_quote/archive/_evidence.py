@@ -6,9 +6,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.archive._clues import bracketed, mention_clues, names_in, sign, source_clue
+from sklearn_quote._core.quotation import Quotation, spaced
+from sklearn_quote.archive._clues import (
+    bracketed,
+    content_clue,
+    mention_clues,
+    names_in,
+    sign,
+    source_clue,
+)
 from sklearn_quote.archive._names import Name, WrittenName, parse_name
+from sklearn_quote.datasets._jsonl import corrected_speakers
+from sklearn_quote.datasets.articles._articles import Article
 
 
 class ShortMention(NamedTuple):
@@ -19,11 +28,7 @@ class ShortMention(NamedTuple):
     n_quotations: int
     type: int
     full_names: tuple[Name, ...]
-
-
-def written_name(quotation: Quotation) -> str:
-    """Return the speaker with plain spacing, or "". The source will not do: "they" is no name."""
-    return " ".join(quotation.speaker.split()) if quotation.speaker else ""
+    has_given_name: bool
 
 
 class Evidence:
@@ -38,6 +43,7 @@ class Evidence:
         self.articles = defaultdict[Name, list[int]](list)  # those that quote each name
         self.type_votes = Counter[Name]()  # one for each article; persons are positive
         self.short_mentions = defaultdict[Name, list[ShortMention]](list)
+        self.corrected = set[tuple[int, str]]()  # the names that a user set, with their articles
         # For a word, the articles in which a source calls each full name by it.
         self.called = defaultdict[str, dict[Name, set[int]]](lambda: defaultdict(set))
         # For a possible acronym, each article that may spell it out, and the words that would.
@@ -48,13 +54,15 @@ class Evidence:
     def __len__(self) -> int:
         return len(self.context_offsets) - 1
 
-    def add(self, text: str, quotations: Sequence[Quotation]) -> None:
+    def add(self, given: Article, quotations: Sequence[Quotation]) -> None:
+        text = given.text
         article, by_speaker = len(self), defaultdict[str, list[Quotation]](list)
         for quotation in quotations:
-            if written := written_name(quotation):
+            if written := spaced(quotation.speaker):
                 by_speaker[written].append(quotation)
         for written, own in by_speaker.items():
             self._add_speaker(article, text, written, own)
+        self.corrected.update((article, name) for name in corrected_speakers(given.extra))
         for acronym, words in bracketed(text):
             self.bracketed[acronym].append((article, words))
         if by_speaker:
@@ -74,8 +82,11 @@ class Evidence:
         vote = sign(total)
         if len(name.words) == 1:
             in_text = mention_clues(text, written.rpartition(" ")[2])
-            vote = vote or in_text.type
-            mention = ShortMention(article, written, len(own), vote, tuple(in_text.full_names))
+            vote = vote or in_text.type or content_clue(own)
+            full_names = tuple(in_text.full_names)
+            mention = ShortMention(
+                article, written, len(own), vote, full_names, in_text.has_given_name
+            )
             self.short_mentions[name].append(mention)
         self.n_quotations[written] += len(own)
         self.articles[name].append(article)

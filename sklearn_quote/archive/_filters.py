@@ -1,5 +1,6 @@
 """Which quotations a user wants."""
 
+import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -15,9 +16,11 @@ class QuotationFilter:
     medium: str | None = None
 
     def accepts(self, quotation: Quotation) -> bool:
-        confidence = 1 if quotation.confidence is None else quotation.confidence
+        confidence = quotation.confidence
+        if confidence is None and self.min_confidence:
+            warnings.warn("--min-confidence keeps quotations with no confidence", stacklevel=1)
         return (
-            confidence >= (self.min_confidence or 0)
+            (confidence is None or confidence >= (self.min_confidence or 0))
             and (self.kinds is None or quotation.kind in self.kinds)
             and self.medium in (None, quotation.medium)
         )

@@ -21,7 +21,7 @@ class Grouping:
     def value(self, article: Article) -> str | None:
         article = article._replace(extra={"id": article.id, **article.extra})
         self._columns.update(dict.fromkeys(article.extra))
-        reads_date = self._date_length is not None and has_field(article, "date")
+        reads_date = self._date_length is not None and not has_field(article, self._column)
         name = "date" if reads_date else self._column
         self._is_found |= has_field(article, name)
         written = field_of(article, name)

@@ -1,81 +1,92 @@
 """The one name by which each speaker goes in a whole archive."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from typing import Self
 
-from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.archive._aliases import with_aliases
-from sklearn_quote.archive._entities import Entity, group_full_names, type_scores
-from sklearn_quote.archive._evidence import Evidence, written_name
+from sklearn_quote._core.quotation import Quotation, spaced
+from sklearn_quote.archive._acronyms import acronym_meanings
+from sklearn_quote.archive._aliases import Aliases
+from sklearn_quote.archive._clues import ORGANISATION
+from sklearn_quote.archive._entities import (
+    MAX_ACRONYM_LENGTH,
+    Entity,
+    group_full_names,
+    type_scores,
+)
+from sklearn_quote.archive._evidence import Evidence
 from sklearn_quote.archive._names import Name, parse_name
 from sklearn_quote.archive._short_names import ShortNames
+from sklearn_quote.datasets._results import Result
 
 
 class MergedNames:
     """Says which speaker each article means by each name that it writes."""
 
-    def __init__(self, evidence: Evidence, aliases: Mapping[str, str] | None = None) -> None:
-        scores = type_scores(evidence)
-        entities = group_full_names(evidence, scores)
-        short_names = ShortNames(evidence, scores, entities)
-        # Only a name of one word can mean several speakers.
+    def __init__(self, evidence: Evidence, aliases: Aliases) -> None:
+        # Only a name of one word can mean several speakers, so only it is looked up by article.
+        self._by_written: dict[str, Entity] = {}
         self._by_article: dict[tuple[int, str], Entity] = {}
-        forms = defaultdict[Entity, Counter[str]](Counter)
+        self._forms = defaultdict[Entity, Counter[str]](Counter)
+        self._link(evidence)
+
+        aliases.warn_of_unused(evidence.parsed)
+        self._speakers = {
+            each: aliases.apply(_label(own), own) for each, own in self._forms.items()
+        }
+        self._type_votes = Counter[str]()
+        for entity, speakers in self._speakers.items():
+            for written, speaker in speakers.items():
+                count = self._forms[entity][written]
+                self._type_votes[speaker] += count if entity.is_person else -count
+
+    def _link(self, evidence: Evidence) -> None:
+        """Give each written name its entity, and count each entity's quotations by written name."""
+        scores = type_scores(evidence)
+        meanings = acronym_meanings(evidence, scores)
+        for name in (name for names in meanings.values() for name in names):
+            scores[name] = ORGANISATION
+        entities = group_full_names(evidence, scores)
+        for written, count in evidence.n_quotations.items():
+            if entity := entities.get(evidence.parsed[written].name):
+                self._by_written[written] = entity
+                self._forms[entity][written] = count
+
+        short_names = ShortNames(evidence, scores, entities, meanings)
         for name in evidence.short_mentions:
-            entities[name] = apart = Entity([name], short_names.is_person(name))
+            apart = Entity([name], short_names.is_person(name))
             for mention, entity in short_names.link(name):
                 self._by_article[mention.article, mention.written] = entity or apart
-                forms[entity or apart][mention.written] += mention.n_quotations
-        self._by_written: dict[str, Entity] = {}
-        for written, count in evidence.n_quotations.items():
-            if (name := evidence.parsed[written].name).words[1:]:
-                self._by_written[written] = entities[name]
-                forms[entities[name]][written] = count
-
-        labels = {entity: _label(own) for entity, own in forms.items()}
-        by_label = with_aliases({labels[each]: own for each, own in forms.items()}, aliases or {})
-        self._speakers = {
-            (entity, written): by_label[labels[entity], written]
-            for entity, own in forms.items()
-            for written in own
-        }
-        self._type_votes, self._n_quotations = Counter[str](), Counter[tuple[str, str]]()
-        for (entity, written), speaker in self._speakers.items():
-            count = forms[entity][written]
-            self._type_votes[speaker] += count if entity.is_person else -count
-            self._n_quotations[written, speaker] += count
+                self._forms[entity or apart][mention.written] += mention.n_quotations
 
     @classmethod
-    def of(
-        cls,
-        articles: Iterable[tuple[str, list[Quotation]]],
-        aliases: Mapping[str, str] | None = None,
-    ) -> "MergedNames":
-        """Merge the names of some texts and their quotations."""
+    def of(cls, results: Iterable[Result], aliases: Aliases) -> Self:
+        """Merge the names of some articles and their quotations."""
         evidence = Evidence()
-        for text, quotations in articles:
-            evidence.add(text, quotations)
+        for article, quotations in results:
+            evidence.add(article, quotations)
         return cls(evidence, aliases)
 
     def speaker(self, article: int, written: str) -> str:
-        """Return the speaker that an article means by a `written_name`; "" stays ""."""
+        """Return the speaker that an article means by a `spaced` name. An empty one stays so."""
         if not written:
             return ""
         entity = self._by_written.get(written) or self._by_article[article, written]
-        return self._speakers[entity, written]
+        return self._speakers[entity][written]
 
     def speakers_in(self, article: int, quotations: Iterable[Quotation]) -> list[str]:
-        return [self.speaker(article, written_name(each)) for each in quotations]
+        return [self.speaker(article, spaced(each.speaker)) for each in quotations]
 
-    def find(self, given: str) -> str | None:
-        """Return the speaker whom a user means, by its own name or by any form of it."""
+    def find(self, given: str) -> list[str]:
+        """List the speakers whom a user may mean, by their own name or by any form of it."""
         if given in self._type_votes:
-            return given
-        name, counts = parse_name(" ".join(given.split())).name, Counter[str]()
-        for (written, speaker), count in self._n_quotations.items():
-            if name in (parse_name(written).name, parse_name(speaker).name):
-                counts[speaker] += count
-        return max(counts, key=counts.__getitem__, default=None)
+            return [given]
+        name = parse_name(spaced(given)).name
+        pairs = [pair for own in self._speakers.values() for pair in own.items()]
+        by_own_name = {speaker for _, speaker in pairs if parse_name(speaker).name == name}
+        by_form = {speaker for written, speaker in pairs if parse_name(written).name == name}
+        by_surname = {each for _, each in pairs if parse_name(each).name.words[-1:] == name.words}
+        return sorted(by_own_name or by_form or by_surname)
 
     def speakers(self) -> set[str]:
         return set(self._type_votes)
@@ -92,18 +103,19 @@ def _label(forms: Counter[str]) -> str:
     for written, count in forms.items():
         by_name[parse_name(written).name] += count
 
-    def drawbacks(written: str) -> tuple[object, ...]:
-        parsed = parse_name(written)
-        words = parsed.name.words
-        is_cut, has_one_case = len(words[0]) == 1, written.isupper() or written.islower()
-        of_name = len(words) == 1, is_cut, -by_name[parsed.name], len(words)
-        return (
-            *of_name,
-            not parsed.is_bare,
-            has_one_case,
+    def drawbacks(written: str) -> list[object]:
+        name, *_, is_bare = parse_name(written)
+        return [
+            len(name.words) == 1,
+            len(name.words[0]) == 1,
+            -by_name[name],
+            len(name.words),
+            not is_bare,
+            written.islower() or (written.isupper() and len(written) > MAX_ACRONYM_LENGTH),
             -forms[written],
             written.isascii(),
+            len(written),
             written,
-        )
+        ]
 
     return min(forms, key=drawbacks)

@@ -5,7 +5,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from sklearn_quote.archive._vocabulary import connectors, first_names, folded, listed, titles
+from sklearn_quote.archive._vocabulary import (
+    connectors,
+    first_names,
+    folded,
+    listed,
+    misspellings,
+    titles,
+)
 
 _POSSESSIVE = re.compile(r"['’]s?$")
 _BRACKETS = re.compile(r"(?<=\S) ?\([^()]*\)$")
@@ -56,7 +63,7 @@ def parse_name(written: str) -> WrittenName:
     """
     lower = written.lower()
     trimmed = _POSSESSIVE.sub("", _BRACKETS.sub("", lower))
-    words = words_of(trimmed) or [lower]
+    words = [misspellings().get(word, word) for word in words_of(trimmed)] or [lower]
     articles = listed("definite_articles") - listed("name_particles")
     has_article = len(words) > 1 and trimmed.partition(" ")[0] in articles
     words = words[has_article:]

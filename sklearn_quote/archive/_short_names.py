@@ -8,11 +8,11 @@ from itertools import compress
 import numpy as np
 
 from sklearn_quote._core.samples import Array
-from sklearn_quote.archive._clues import spelled_out
+from sklearn_quote.archive._acronyms import Meanings
 from sklearn_quote.archive._context import Context
-from sklearn_quote.archive._entities import Entity, plain_choice
+from sklearn_quote.archive._entities import Entity, clear_winner
 from sklearn_quote.archive._evidence import Evidence, ShortMention
-from sklearn_quote.archive._names import Name, is_short_form, titles_fit, words_of
+from sklearn_quote.archive._names import Name, is_short_form, titles_fit
 from sklearn_quote.archive._vocabulary import first_names
 
 # A word that is no surname must stand for a name in this many articles' sources.
@@ -24,17 +24,19 @@ class ShortNames:
     """Decides article by article, since "Brandt" may be Tom in one and Lena in another."""
 
     def __init__(
-        self, evidence: Evidence, scores: Counter[Name], entities: dict[Name, Entity]
+        self,
+        evidence: Evidence,
+        scores: Counter[Name],
+        entities: dict[Name, Entity],
+        meanings: Meanings,
     ) -> None:
         self._evidence, self._scores, self._entities = evidence, scores, entities
+        self._meanings = meanings
         self._by_surname = defaultdict[str, set[Entity]](set)
         for name, entity in entities.items():
             # A lone "Francisco" is hardly ever someone's surname.
             if entity.is_person and name.words[-1] not in first_names():
                 self._by_surname[name.words[-1]].add(entity)
-        self._bracketed = defaultdict[str, list[tuple[int, str]]](list)
-        for acronym, found in evidence.bracketed.items():
-            self._bracketed["".join(words_of(acronym))] += found
 
     def is_person(self, name: Name) -> bool:
         """A lone word is taken for an organisation, unless it is used as a person's name."""
@@ -44,7 +46,7 @@ class ShortNames:
     def link(self, name: Name) -> Iterator[tuple[ShortMention, Entity | None]]:
         """Yield each mention of a name of one word, with its entity if that is plain."""
         mentions, [word] = self._evidence.short_mentions[name], name.words
-        meanings = self._meanings(word)
+        meanings = self._meaning_by_article(word)
         candidates = {*self._by_surname.get(word, ()), *self._called(word), *meanings.values()}
         entities = sorted(candidates, key=lambda each: (-len(each.articles), each.names))
         entities = entities[:MAX_CANDIDATES]
@@ -53,6 +55,9 @@ class ShortNames:
             articles = [mention.article for mention in mentions]
             votes = self._context.votes(articles, [each.articles for each in entities])
         for mention, own_votes in zip(mentions, votes, strict=True):
+            if (mention.article, mention.written) in self._evidence.corrected:
+                yield mention, None
+                continue
             entity = meanings.get(mention.article) or self._choose(mention, entities, own_votes)
             # An acronym may stand for a body that is never quoted by its full name.
             yield mention, entity if entity and entity.names[0] in self._entities else None
@@ -61,20 +66,12 @@ class ShortNames:
     def _context(self) -> Context:
         return Context(self._evidence)
 
-    def _meanings(self, acronym: str) -> dict[int, Entity]:
-        """Map each article that spells out an acronym to the organisation that it means."""
-        meanings: dict[int, Entity] = {}
-        articles_by_name = defaultdict(list)
-        for article, words in self._bracketed.get(acronym, ()):
-            if found := spelled_out(acronym, words):
-                articles_by_name[found].append(article)
-        for name, articles in articles_by_name.items():
-            # In "Paulo Torres (PT)", the letters are a party.
-            if self._scores[name] <= 0 and (name.has_body_word or not name.has_first_name):
-                entity = self._entities.get(name) or Entity([name], False, articles)
-                entity.is_person = False
-                meanings |= dict.fromkeys(articles, entity)
-        return meanings
+    def _meaning_by_article(self, acronym: str) -> dict[int, Entity]:
+        found: dict[int, Entity] = {}
+        for name, articles in self._meanings.get(acronym, {}).items():
+            entity = self._entities.get(name) or Entity([name], False, articles)
+            found |= dict.fromkeys(articles, entity)
+        return found
 
     def _called(self, word: str) -> list[Entity]:
         counts = Counter[Entity]()
@@ -86,10 +83,10 @@ class ShortNames:
         is_possible = [self._may_mean(mention, each) for each in entities]
         persons = [each for each in compress(entities, is_possible) if each.is_person]
         if named := [each for each in persons if _is_among(mention.full_names, each)]:
-            return plain_choice(named, [len(each.articles) for each in named])
-        if persons and any(name.has_first_name for name in mention.full_names):
+            return clear_winner(named, [len(each.articles) for each in named])
+        if persons and mention.has_given_name:
             return None  # the article has someone else of that surname
-        return plain_choice(entities, (votes * is_possible).tolist())
+        return clear_winner(entities, (votes * is_possible).tolist())
 
     def _may_mean(self, mention: ShortMention, entity: Entity) -> bool:
         written = self._evidence.parsed[mention.written]

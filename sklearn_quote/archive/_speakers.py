@@ -1,14 +1,15 @@
 """Who is quoted in many articles, and what is reprinted."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from numbers import Integral
 from typing import Any
 
 from sklearn_quote._core.quotation import check_articles, check_quotations
 from sklearn_quote._core.samples import as_samples, check_same_length, is_missing
+from sklearn_quote.archive._aliases import Aliases
 from sklearn_quote.archive._completing import completed
 from sklearn_quote.archive._counting import RepeatedQuotation, Speaker, SpeakerCounter
-from sklearn_quote.datasets._jsonl import with_texts
+from sklearn_quote.datasets.articles._articles import Article
 
 
 def count_speakers(
@@ -49,7 +50,7 @@ def count_speakers(
     """
     if repeats not in ("each", "once"):
         raise ValueError(f'repeats must be "each" or "once", not {repeats!r}')
-    counter = SpeakerCounter(aliases, finds_repeats=repeats == "once")
+    counter = SpeakerCounter(Aliases(aliases), finds_repeats=repeats == "once")
     return _filled(counter, X, y, by).speakers(once=repeats == "once")
 
 
@@ -76,7 +77,9 @@ def repeated_quotations(
     """
     if not isinstance(n, Integral) or n < 1:
         raise ValueError(f"n must be a whole number from 1 up, not {n!r}")
-    return _filled(SpeakerCounter(aliases, finds_repeats=True), X, y, None).most_repeated(int(n))
+    return _filled(SpeakerCounter(Aliases(aliases), finds_repeats=True), X, y, None).most_repeated(
+        int(n)
+    )
 
 
 def _filled(counter: SpeakerCounter, X: Any, y: Any, by: Any) -> SpeakerCounter:
@@ -84,6 +87,9 @@ def _filled(counter: SpeakerCounter, X: Any, y: Any, by: Any) -> SpeakerCounter:
     groups = [None] * len(texts) if by is None else as_samples(by, "by")
     check_same_length(texts, groups, ("X", "by"))
     for text, quotations, group in zip(texts, check_quotations(texts, y), groups, strict=True):
-        own = completed(text, [with_texts(text, each) for each in quotations])
-        counter.add(text, own, None if is_missing(group) else group)
+        if not isinstance(group, Hashable):
+            raise ValueError(f"by must have one value for each article, not {group!r:.60}")
+        counter.add(
+            Article(None, text), completed(text, quotations), None if is_missing(group) else group
+        )
     return counter

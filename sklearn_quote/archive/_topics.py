@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sklearn_quote._core.quotation import check_articles, check_quotations
+from sklearn_quote._core.quotation import check_articles, check_quotations, with_texts
 from sklearn_quote._core.samples import Array
+from sklearn_quote.archive._aliases import Aliases
 from sklearn_quote.archive._merging import MergedNames
-from sklearn_quote.datasets._jsonl import with_texts
+from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.text import load_language, recognise_language
 
 # Three letters or more, and not the first half of "didn't".
@@ -91,8 +92,10 @@ def quoted_by_topic(
             raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
     texts = check_articles(X)
     pairs = zip(texts, check_quotations(texts, y), strict=True)
-    articles = [(text, [with_texts(text, each) for each in own]) for text, own in pairs]
-    names = MergedNames.of(articles, aliases)
+    articles = [
+        (Article(None, text), [with_texts(text, each) for each in own]) for text, own in pairs
+    ]
+    names = MergedNames.of(articles, Aliases(aliases))
     speakers = [names.speakers_in(number, own) for number, (_, own) in enumerate(articles)]
     words = [_content_words(text, language or recognise_language(text)) for text in texts]
     with_words = np.flatnonzero([bool(found) for found in words])

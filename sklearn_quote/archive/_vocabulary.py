@@ -6,8 +6,11 @@ from functools import cache
 
 from sklearn_quote.text import known_languages, load_language
 
+MIN_LETTERS_TO_CORRECT = 9
 # Only those of Latin, Greek and Cyrillic: in other scripts, a combining sign makes another letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# Unicode does not take these apart.
+_STROKES = str.maketrans("đħıłø", "dhilo")
 
 
 def folded(text: str) -> str:
@@ -18,7 +21,7 @@ def folded(text: str) -> str:
     """
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_STROKES)
 
 
 @cache
@@ -41,6 +44,19 @@ def first_names() -> frozenset[str]:
 def connectors() -> frozenset[str]:
     """The small words that may stand inside a name."""
     return listed("name_particles", "name_links", "conjunctions", "definite_articles")
+
+
+@cache
+def misspellings() -> dict[str, str]:
+    """Map each long word such as "government", less one inner letter, to that word."""
+    words = listed("body_words")
+    return {
+        word[:at] + word[at + 1 :]: word
+        for word in sorted(words)
+        if len(word) >= MIN_LETTERS_TO_CORRECT
+        for at in range(1, len(word) - 2)
+        if word[:at] + word[at + 1 :] not in words
+    }
 
 
 @cache

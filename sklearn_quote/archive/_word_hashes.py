@@ -57,6 +57,8 @@ def _plain_letters() -> Array:
         if unicodedata.category(character)[0] not in "LNM":
             return _SEPARATOR
         form = folded(character)
-        return ord(form) if len(form) == 1 else ord(character.lower()[0]) if form else _ACCENT
+        if not form:
+            return _ACCENT
+        return ord(form if len(form) == 1 else character.lower()[0])
 
     return np.array([plain(chr(code)) for code in range(_LAST_CODE + 1)], dtype=np.uint32)

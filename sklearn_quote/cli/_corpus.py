@@ -6,7 +6,7 @@ from pathlib import Path
 from sklearn_quote._core.messages import tell
 from sklearn_quote._core.quotation import Quotation
 from sklearn_quote.datasets import read_brat
-from sklearn_quote.datasets._jsonl import is_unchecked, labelled_records
+from sklearn_quote.datasets._jsonl import read_labelled
 from sklearn_quote.datasets._lines import name_of
 
 
@@ -23,10 +23,9 @@ def read_corpus(corpus: str) -> tuple[list[str], list[list[Quotation]]]:
 
 
 def _checked_articles(corpus: str) -> tuple[list[str], list[list[Quotation]]]:
-    records = list(labelled_records(corpus))
-    kept = [(record["text"], own) for record, own in records if not is_unchecked(record)]
-    if records and not kept:
+    X, y, n_unchecked = read_labelled(corpus, skip_unchecked=True)
+    if n_unchecked and not X:
         raise ValueError(f"{name_of(corpus)}: no article is checked; tick those that you have read")
-    if len(kept) < len(records):
-        tell(f"{name_of(corpus)}: {len(kept)} of {len(records)} articles are checked, and count.")
-    return [text for text, _ in kept], [quotations for _, quotations in kept]
+    if n_unchecked:
+        tell(f"{name_of(corpus)}: {len(X)} of {len(X) + n_unchecked} articles count as checked.")
+    return X, y

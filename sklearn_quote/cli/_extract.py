@@ -35,10 +35,7 @@ from sklearn_quote.cli._options import DeviceOption, EncoderOption, LanguageOpti
 from sklearn_quote.cli._streams import check_output, open_results, with_progress
 from sklearn_quote.datasets._results import Result
 from sklearn_quote.quotes._bundled import FOLDER as BUNDLED_MODELS
-from sklearn_quote.report._html import Selection, with_merged_speakers, write_report
-
-# Unlike 0, this is refused by a model that gives no confidences.
-_ALMOST_0 = 1e-9
+from sklearn_quote.report._html import write_whole_report
 
 
 def extract(
@@ -85,7 +82,7 @@ def extract(
         raise ValueError("--format brat needs --output, with the name of a folder")
     # A report only hides what the filters leave out, so that its articles can be corrected whole.
     is_report = output_format is Format.HTML
-    threshold = min(min_confidence, _ALMOST_0) if min_confidence and is_report else min_confidence
+    threshold = 0 if min_confidence and is_report else min_confidence
     extraction = Extraction(language, model, threshold, encoder, device)
     record_format = record_format_of(output_format, archive)
 
@@ -116,10 +113,10 @@ def extract(
                 partial.write(record_format.render(*result))
         elif is_report:
             with open_results(output) as stream:
-                write_report(with_merged_speakers(list(results)), stream, Selection(wanted))
+                write_whole_report(list(results), stream, wanted)
         else:
             write_without_resuming(results, output_format, record_format, output)
-    archive.fail_if_any_skipped()
+    archive.skipped.fail_if_any()
 
 
 def _runner(

@@ -44,4 +44,4 @@ def filter_of(
         if each not in KINDS:
             message = f"{each!r} is not one of {', '.join(KINDS)}"
             raise typer.BadParameter(message, param_hint="'--kind'")
-    return QuotationFilter(min_confidence, kinds or None, medium)
+    return QuotationFilter(min_confidence or None, kinds or None, medium)

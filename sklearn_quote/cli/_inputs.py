@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sklearn_quote._core.messages import tell
+from sklearn_quote.cli._skipping import SkippedRecords
 from sklearn_quote.datasets._lines import STANDARD_INPUT
 from sklearn_quote.datasets.articles._articles import Article, read_articles
 
@@ -44,15 +44,15 @@ class Archive:
         check_inputs(inputs)
         self.inputs = inputs
         self.options = {"text_column": text_column, "id_column": id_column, "encoding": encoding}
-        self._readers = [self._read(name, self._skip) for name in inputs]
-        self._n_skipped = 0
+        self.skipped = SkippedRecords()
+        self._readers = [self._read(name, self.skipped.add) for name in inputs]
 
     def __iter__(self) -> Iterator[Article]:
         is_empty = True
         for article in chain.from_iterable(self._readers):
             is_empty = False
             yield article
-        if is_empty and self._n_skipped:
+        if is_empty and self.skipped:
             # Failing here keeps an empty result from replacing an earlier one.
             raise ValueError("no article could be read")
 
@@ -69,17 +69,8 @@ class Archive:
             columns.update((column, None) for article in first for column in article.extra)
         return list(columns)
 
-    def fail_if_any_skipped(self) -> None:
-        """Raise a ValueError if records were skipped. Call it after the results are written."""
-        if self._n_skipped:
-            raise ValueError(f"bad records skipped: {self._n_skipped}; the rest were processed")
-
     def _read(self, name: str, on_error: Callable[[ValueError], None]) -> Iterator[Article]:
         yield from read_articles(name, on_error=on_error, **self.options)
-
-    def _skip(self, error: ValueError) -> None:
-        self._n_skipped += 1
-        tell(f"error: {error}")
 
 
 def check_inputs(names: list[str]) -> None:

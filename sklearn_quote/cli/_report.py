@@ -2,7 +2,7 @@
 
 import random
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from difflib import get_close_matches
 from heapq import nsmallest
 from pathlib import Path
@@ -18,12 +18,12 @@ from sklearn_quote.cli._results import (
     AliasesOption,
     ResultsArgument,
     SavedResults,
+    aliases_in,
     without_garbage_collection,
 )
 from sklearn_quote.cli._streams import check_output, open_results
-from sklearn_quote.datasets._aliases import read_aliases
 from sklearn_quote.datasets._results import Result
-from sklearn_quote.report._html import ReportArticle, Selection, write_report
+from sklearn_quote.report._html import ReportArticle, Selection, with_merged_speakers, write_report
 
 # A browser is slow to open a report with more.
 MANY_ARTICLES = 20_000
@@ -55,14 +55,16 @@ def report(
         raise ValueError(f"{output}: a report is a web page; give --output a name with .html")
     wanted, saved = filter_of(min_confidence, kind, medium), SavedResults(paths)
     check_output(output, [*paths, aliases])
-    table = read_aliases(aliases) if aliases else None
+    table = aliases_in(aliases)
 
     # Files are read twice, so that only the articles of the report are ever held.
     results: Iterable[Result] = saved if all(map(can_reread, paths)) else list(saved)
-    names = MergedNames.of(((article.text, own) for article, own in results), table)
+    names = MergedNames.of(results, table)
     selection = Selection(wanted, _speakers(speaker, names) if speaker else None)
     with warnings.catch_warnings(action="ignore"):  # the first reading gave them
-        found = _selected(results, names, selection)
+        found = with_merged_speakers(results, names)
+        if not selection.is_everything:
+            found = (each for each in found if any(selection.shows(each)))
         articles = _sample(found, sample, seed or 0) if sample else list(found)
     if not articles:
         raise ValueError("no quotation passes the filters")
@@ -76,31 +78,25 @@ def report(
 
     with open_results(output) as stream:
         write_report(articles, stream, selection, is_sample=bool(sample))
-    n_shown = sum(sum(selection.shows(each)) for each in articles)
-    tell(
-        f"Wrote {counted(n_shown, 'quotation')} in {counted(len(articles), 'article')} to {output}"
-    )
-    saved.fail_if_any_skipped()
+    quotations = counted(sum(sum(selection.shows(each)) for each in articles), "quotation")
+    if selection.speakers:
+        quotations += f" of {', '.join(sorted(selection.speakers))}"
+    tell(f"Wrote {quotations} in {counted(len(articles), 'article')} to {output}")
+    saved.skipped.fail_if_any()
 
 
 def _speakers(given: list[str], names: MergedNames) -> set[str]:
     found = set()
     for name in given:
-        if (speaker := names.find(name)) is None:
+        speakers = names.find(name)
+        if not speakers:
             similar = get_close_matches(name.title(), names.speakers(), n=3)
             hint = f"; similar names: {', '.join(similar)}" if similar else ""
             raise ValueError(f"no speaker is written {name!r}{hint}")
-        found.add(speaker)
+        if len(speakers) > 1:
+            raise ValueError(f"{name!r} is a form of several names: {', '.join(speakers)}")
+        found.update(speakers)
     return found
-
-
-def _selected(
-    results: Iterable[Result], names: MergedNames, selection: Selection
-) -> Iterator[ReportArticle]:
-    for number, (article, quotations) in enumerate(results):
-        each = ReportArticle(article, quotations, names.speakers_in(number, quotations))
-        if selection.is_everything or any(selection.shows(each)):
-            yield each
 
 
 def _sample(articles: Iterable[ReportArticle], size: int, seed: int) -> list[ReportArticle]:

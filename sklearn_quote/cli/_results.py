@@ -8,9 +8,11 @@ from typing import Annotated
 
 import typer
 
-from sklearn_quote._core.messages import tell
+from sklearn_quote.archive._aliases import Aliases
 from sklearn_quote.archive._completing import completed
 from sklearn_quote.cli._inputs import check_inputs
+from sklearn_quote.cli._skipping import SkippedRecords
+from sklearn_quote.datasets._aliases import read_aliases
 from sklearn_quote.datasets._results import Result, read_results
 
 ResultsArgument = Annotated[
@@ -28,31 +30,25 @@ AliasesOption = Annotated[
 ]
 
 
+def aliases_in(path: Path | None) -> Aliases:
+    return Aliases(read_aliases(path) if path else None)
+
+
 class SavedResults:
-    """The articles of all the files, with their quotations. A bad line is reported once."""
+    """The articles of all the files, with their quotations."""
 
     def __init__(self, paths: list[str]) -> None:
         check_inputs(paths)
-        self._paths, self._errors = paths, set[str]()
+        self._paths, self.skipped = paths, SkippedRecords()
 
     def __iter__(self) -> Iterator[Result]:
         is_empty = True
         for path in self._paths:
-            for article, quotations in read_results(path, self._skip):
+            for article, quotations in read_results(path, self.skipped.add):
                 is_empty = False
                 yield article, completed(article.text, quotations)
         if is_empty:
             raise ValueError("no article could be read")
-
-    def fail_if_any_skipped(self) -> None:
-        """Raise a ValueError if lines were skipped. Call it after the output is written."""
-        if self._errors:
-            raise ValueError(f"bad records skipped: {len(self._errors)}; the rest were processed")
-
-    def _skip(self, error: ValueError) -> None:
-        if str(error) not in self._errors:
-            self._errors.add(str(error))
-            tell(f"error: {error}")
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """sklearn-quote speakers"""
 
+import warnings
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -11,26 +12,29 @@ from sklearn_quote._core.messages import tell
 from sklearn_quote.archive._counting import Speaker, SpeakerCounter
 from sklearn_quote.archive._grouping import Grouping
 from sklearn_quote.cli._filters import KindOption, MediumOption, MinConfidenceOption, filter_of
-from sklearn_quote.cli._formats import format_of
 from sklearn_quote.cli._results import (
     AliasesOption,
     ResultsArgument,
     SavedResults,
+    aliases_in,
     without_garbage_collection,
 )
 from sklearn_quote.cli._streams import check_output, open_results
-from sklearn_quote.datasets._aliases import read_aliases
-from sklearn_quote.datasets._jsonl import json_line
-from sklearn_quote.report._records import Record, records_as_csv, records_table
-
-SPEAKER_COLUMNS = [name for name in Speaker._fields if name != "group"]
-REPEAT_COLUMNS = ["articles", "speaker", "content", "ids"]
+from sklearn_quote.report._records import Records, repeat_records, speaker_records
 
 
 class TableFormat(StrEnum):
     TABLE = "table"
     CSV = "csv"
     JSONL = "jsonl"
+
+
+_BY_SUFFIX = {
+    "": TableFormat.TABLE,
+    ".txt": TableFormat.TABLE,
+    ".csv": TableFormat.CSV,
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), TableFormat.JSONL),
+}
 
 
 class Repeats(StrEnum):
@@ -79,22 +83,26 @@ def speakers(
     output_format = output_format or _format_of(output)
     if output:
         check_output(output, [*paths, aliases])
-    once, table = repeats is Repeats.ONCE, read_aliases(aliases) if aliases else None
-    counter = SpeakerCounter(table, wanted, finds_repeats=once or bool(most_repeated))
-    grouping, ids = Grouping(by) if by else None, list[Any]()
+    once = repeats is Repeats.ONCE
+    finds_repeats = once or most_repeated is not None
+    counter = SpeakerCounter(aliases_in(aliases), wanted, finds_repeats)
+    grouping = None if by is None else Grouping(by)
+    ids = []
     for article, quotations in results:
-        counter.add(article.text, quotations, grouping.value(article) if grouping else None)
+        counter.add(article, quotations, grouping.value(article) if grouping else None)
         ids.append(article.id)
     if grouping:
         grouping.check()
 
+    if 0 < counter.n_unnamed == counter.n_quotations:
+        warnings.warn('no quotation has a "speaker", so there is nobody to count', stacklevel=2)
     found = counter.speakers(once)
     if most_repeated:
-        _write(REPEAT_COLUMNS, _repeat_records(counter, most_repeated, ids), output_format, output)
+        _write(repeat_records(counter.most_repeated(most_repeated), ids), output_format, output)
     else:
-        _write(*_speaker_records(found, by), output_format, output)
-    tell(_summary(counter, found, with_reprints=once or bool(most_repeated)))
-    results.fail_if_any_skipped()
+        _write(speaker_records(found, by), output_format, output)
+    tell(_summary(counter, found, finds_repeats))
+    results.skipped.fail_if_any()
 
 
 def _summary(counter: SpeakerCounter, found: list[Speaker], with_reprints: bool) -> str:
@@ -109,42 +117,19 @@ def _summary(counter: SpeakerCounter, found: list[Speaker], with_reprints: bool)
 
 
 def _format_of(output: Path | None) -> TableFormat:
-    suggested = format_of(output).value
-    if suggested not in list(TableFormat):
+    suffix = output.suffix.lower() if output else ""
+    if suffix not in _BY_SUFFIX:
         raise ValueError(
-            f"{output}: speakers writes .csv, .jsonl or a table; for a page, use report"
+            f"{output}: use .csv, .jsonl or .txt, or give --format; for a page, use report"
         )
-    return TableFormat(suggested)
+    return _BY_SUFFIX[suffix]
 
 
-def _speaker_records(found: list[Speaker], by: str | None) -> tuple[list[str], list[Record]]:
-    columns = list(SPEAKER_COLUMNS)
-    by = f"article_{by}" if by and by.lower() in columns else by
-    if by:
-        columns.insert(1, by)
-    records = []
-    for each in found:
-        fields = each._asdict() | {"direct_share": round(each.direct_share, 3), by: each.group}
-        records.append({name: fields[name] for name in columns})
-    return columns, records
-
-
-def _repeat_records(counter: SpeakerCounter, n: int, ids: list[Any]) -> list[Record]:
-    return [
-        dict(
-            zip(REPEAT_COLUMNS, (len(own), speaker, content, [ids[at] for at in own]), strict=True)
-        )
-        for speaker, content, own in counter.most_repeated(n)
-    ]
-
-
-def _write(
-    columns: list[str], records: list[Record], output_format: TableFormat, output: Path | None
-) -> None:
+def _write(records: Records, output_format: TableFormat, output: Path | None) -> None:
     with open_results(output) as stream:
         if output_format is TableFormat.JSONL:
-            stream.writelines(json_line(record) + "\n" for record in records)
+            stream.writelines(records.as_jsonl())
         elif output_format is TableFormat.CSV:
-            stream.write(records_as_csv(columns, records))
+            stream.write(records.as_csv())
         else:
-            stream.writelines(records_table(columns, records, Console(file=stream).width))
+            stream.writelines(records.as_table(Console(file=stream).width))

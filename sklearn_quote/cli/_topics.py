@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from sklearn_quote.archive._aliases import Aliases
 from sklearn_quote.archive._topics import quoted_by_topic
 from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.cli._inputs import (
@@ -49,6 +50,7 @@ def topics(
     """Group articles by topic, and count who is quoted on each."""
     archive = Archive(inputs, text_column, id_column, encoding)
     table = read_aliases(aliases) if aliases else None
+    Aliases(table)  # refuses a circle now, and not after the extraction
     extraction = Extraction(language, model, encoder=encoder, device=device)
     articles = list(archive)
     if not articles:
@@ -67,4 +69,4 @@ def topics(
             for topic in found:
                 ids = [articles[position].id for position in topic.articles]
                 print(json_line(topic._asdict() | {"articles": ids}), file=stream)
-    archive.fail_if_any_skipped()
+    archive.skipped.fail_if_any()

@@ -2,14 +2,16 @@
 
 import csv
 import re
+import warnings
 
 from sklearn_quote._core.files import FilePath
 from sklearn_quote.datasets._lines import bad_line, name_of, read_lines
 
-MAX_ALIASES = 100_000
+MAX_ALIASES, MAX_TITLE_ROWS = 100_000, 6
 _DELIMITERS = "\t;,|"
 _HEADING = re.compile(
-    r"(alias(es)?|(written )?(name|form)s?|variant|from|old|original|nome|apelido|forma|de)", re.I
+    r"alias(es)?|(written )?(name|form)s?|variant|speaker|from|old|original|nome|apelido|forma|de",
+    re.IGNORECASE,
 )
 _EXPECTED = "expected two columns: a name as it is written, and the speaker that it is"
 
@@ -24,20 +26,37 @@ def read_aliases(path: FilePath) -> dict[str, str]:
             raise bad_line(path, number, f"the limit is {MAX_ALIASES:,} aliases")
         lines.append(line)
     tables = (_rows(path, lines, delimiter) for delimiter in _DELIMITERS)
-    rows = max(tables, key=lambda table: sum(len(cells) == 2 for _, cells in table))
-    first = next((at for at, (_, cells) in enumerate(rows) if len(cells) > 1), None)
-    if first is None:
-        raise ValueError(f"{name_of(path)}: {_EXPECTED}")
-    has_header = bool(_HEADING.fullmatch(rows[first][1][0]))
-
+    rows = max(tables, key=_merit)
     aliases: dict[str, str] = {}
-    for number, cells in rows[first + has_header :]:
+    for number, cells in rows[_first_alias(path, rows) :]:
         if len(cells) != 2:
             raise bad_line(path, number, f"{_EXPECTED}; to keep a name apart, write it in both")
         name, speaker = cells
         if aliases.setdefault(name, speaker) != speaker:
             raise bad_line(path, number, f"{name!r} is already an alias of {aliases[name]!r}")
     return aliases
+
+
+def _merit(rows: list[tuple[int, list[str]]]) -> tuple[int, int]:
+    """The right delimiter gives the most rows of two cells, or else the most of several."""
+    sizes = [len(cells) for _, cells in rows]
+    return sizes.count(2), len(sizes) - sizes.count(1)
+
+
+def _first_alias(path: FilePath, rows: list[tuple[int, list[str]]]) -> int:
+    """Pass over a header and all above it. With no header, one cell may be a title or a slip."""
+    for position, (_, cells) in enumerate(rows[:MAX_TITLE_ROWS]):
+        if len(cells) > 1 and _HEADING.fullmatch(cells[0]):
+            return position + 1
+    for position, (number, cells) in enumerate(rows):
+        if len(cells) > 1:
+            return position
+        if position + 1 == len(rows):
+            raise bad_line(path, number, _EXPECTED)
+        if not cells[0].lower().startswith("sep="):
+            message = f"{name_of(path)}, line {number}: {cells[0]!r:.60} is taken for a title"
+            warnings.warn(message, stacklevel=2)
+    raise ValueError(f"{name_of(path)}: {_EXPECTED}")
 
 
 def _rows(path: FilePath, lines: list[str], delimiter: str) -> list[tuple[int, list[str]]]:

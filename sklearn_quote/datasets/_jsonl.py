@@ -4,6 +4,7 @@ import json
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -50,16 +51,39 @@ def read_jsonl(
     UserWarning
         If a field seems misspelt, or a role's stored text is not that of its offsets.
     """
-    X, y = [], []
-    for record, quotations in labelled_records(path):
-        if not (skip_unchecked and is_unchecked(record)):
-            X.append(record["text"])
-            y.append(quotations)
+    X, y, _ = read_labelled(path, skip_unchecked)
     return X, y
 
 
-def is_unchecked(record: Mapping[str, Any]) -> bool:
-    return record.get(CHECKED) is False
+def read_labelled(
+    path: FilePath, skip_unchecked: bool
+) -> tuple[list[str], list[list[Quotation]], int]:
+    """Read as `read_jsonl` does, and also count the articles that were passed over."""
+    X, y, n_skipped = [], [], 0
+    for record, quotations in labelled_records(path):
+        if skip_unchecked and record.get(CHECKED) is False:
+            n_skipped += 1
+        else:
+            X.append(record["text"])
+            y.append(_as_written(quotations, corrected_speakers(record)))
+    return X, y, n_skipped
+
+
+def corrected_speakers(fields: Mapping[str, Any]) -> Mapping[str, str]:
+    """Map each name that a user set in the report to the name that the article itself has."""
+    given = fields.get("corrected_speakers")
+    pairs = given.items() if isinstance(given, dict) else ()
+    return {name: written for name, written in pairs if isinstance(written, str)}
+
+
+def _as_written(quotations: list[Quotation], written: Mapping[str, str]) -> list[Quotation]:
+    """Undo a merge into a name that the article lacks, which no model could give."""
+    return [
+        replace(each, speaker=written[each.speaker])
+        if isinstance(each.speaker, str) and each.speaker in written
+        else each
+        for each in quotations
+    ]
 
 
 def labelled_records(
@@ -106,11 +130,6 @@ def json_line(record: Mapping[str, Any]) -> str:
     """Write one printable line of JSON, without the line end."""
     line = json.dumps(record, ensure_ascii=False)
     return _NEEDS_ESCAPING.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
-
-
-def with_texts(text: str, quotation: Quotation) -> Quotation:
-    """Check the spans of `quotation`, and fill in the text of each role."""
-    return quotation_in(text, vars(quotation))
 
 
 def parse_object(line: str) -> dict[str, Any]:

@@ -4,8 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sklearn_quote._core.quotation import ROLES, Quotation, check_articles, check_quotations
-from sklearn_quote.datasets._jsonl import with_texts
+from sklearn_quote._core.quotation import (
+    ROLES,
+    Quotation,
+    check_articles,
+    check_quotations,
+    with_texts,
+)
 from sklearn_quote.metrics._matching import _match, _QuotationWords, _WordIndex
 
 KINDS = ("missed", "spurious", "boundary", "wrong author")

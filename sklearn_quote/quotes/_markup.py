@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import pairwise
 
-from sklearn_quote._core.quotation import ROLES, Quotation
+from sklearn_quote._core.quotation import ROLES, Quotation, spaced
 
 UNNAMED = "Unnamed"
 _COLOURS = 7  # marks.css has this many for named speakers, and then grey
@@ -31,7 +31,7 @@ def escape(value: object) -> str:
 
 def speaker_of(quotation: Quotation) -> str:
     # Do not fall back to the source text: every "they" would count as the same speaker.
-    return " ".join((quotation.speaker or "").split()) or UNNAMED
+    return spaced(quotation.speaker) or UNNAMED
 
 
 def article_html(

@@ -9,10 +9,9 @@ from sklearn_quote._core.messages import counted
 from sklearn_quote._core.quotation import Quotation, check_articles, check_quotations
 from sklearn_quote._core.samples import as_samples
 from sklearn_quote.archive._completing import completed
-from sklearn_quote.datasets._jsonl import with_texts
 from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.quotes._markup import article_html, notebook_html
-from sklearn_quote.report._html import with_merged_speakers, write_report
+from sklearn_quote.report._html import write_whole_report
 
 # A notebook stores what it shows, so a whole archive would bloat its file.
 NOTEBOOK_ARTICLES = 50
@@ -27,11 +26,8 @@ class Highlighted:
     def save(self, path: FilePath) -> None:
         """Write the full report, with search and filters, as one HTML file."""
         page = StringIO()
-        results = [
-            (article, completed(article.text, [with_texts(article.text, each) for each in own]))
-            for article, own in self._results
-        ]
-        write_report(with_merged_speakers(results), page)
+        results = [(article, completed(article.text, own)) for article, own in self._results]
+        write_whole_report(results, page)
         with atomic_write(path) as file:
             file.write(page.getvalue().encode())
 

@@ -3,13 +3,15 @@
 import hashlib
 import json
 from base64 import b64encode
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from math import isnan
 from string import Template
 from typing import Any, NamedTuple, TextIO
 
 from sklearn_quote._core.quotation import ROLES, Quotation
+from sklearn_quote.archive._aliases import Aliases
 from sklearn_quote.archive._filters import EVERYTHING, QuotationFilter
 from sklearn_quote.archive._merging import MergedNames
 from sklearn_quote.datasets._jsonl import CHECKED, json_line
@@ -20,7 +22,6 @@ from sklearn_quote.quotes._markup import marks_style
 from sklearn_quote.report._language import is_right_to_left, language_of
 
 _ASSETS = files(__package__) / "assets"
-_STORED_FIELDS = (*ROLES, "kind", "medium", "speaker", "confidence", "speaker_confidence")
 
 
 class ReportArticle(NamedTuple):
@@ -49,30 +50,33 @@ class Selection:
         ]
 
 
-def with_merged_speakers(results: Sequence[Result]) -> list[ReportArticle]:
-    names = MergedNames.of((article.text, quotations) for article, quotations in results)
-    return [
-        ReportArticle(article, quotations, names.speakers_in(number, quotations))
-        for number, (article, quotations) in enumerate(results)
-    ]
+def with_merged_speakers(results: Iterable[Result], names: MergedNames) -> Iterator[ReportArticle]:
+    for number, (article, quotations) in enumerate(results):
+        yield ReportArticle(article, quotations, names.speakers_in(number, quotations))
+
+
+def write_whole_report(
+    results: Sequence[Result], stream: TextIO, wanted: QuotationFilter = EVERYTHING
+) -> None:
+    """Write the page of all the articles, with no aliases."""
+    names = MergedNames.of(results, Aliases())
+    write_report(with_merged_speakers(results, names), stream, Selection(wanted), is_sample=False)
 
 
 def write_report(
-    articles: Sequence[ReportArticle],
-    stream: TextIO,
-    selection: Selection = Selection(),
-    is_sample: bool = False,
+    articles: Iterable[ReportArticle], stream: TextIO, selection: Selection, is_sample: bool
 ) -> None:
     """Write the page to a text stream that encodes UTF-8."""
     before, after = _asset("report.html").split("$articles")
     style = marks_style() + _asset("report.css")
     stream.write(Template(before).substitute(style=style, modules=_import_map()))
-    # The browser keeps corrections under this key, which neither aliases nor filters on it change.
-    key = hashlib.sha256()
-    for position, each in enumerate(articles):
+    # The browser keeps corrections under this key. Only a report of the same articles shares it.
+    key, separator = hashlib.sha256(), ""
+    for each in articles:
         data = _article_data(each, selection.shows(each))
         key.update(ascii((each.article.text, data[CHECKED], each.quotations)).encode())
-        stream.write(",\n" * bool(position) + json_line(data).replace("<", "\\u003c"))
+        stream.write(separator + json_line(data).replace("<", "\\u003c"))
+        separator = ",\n"
     stream.write(Template(after).substitute(key=key.hexdigest(), is_sample=json.dumps(is_sample)))
 
 
@@ -82,8 +86,10 @@ def _article_data(each: ReportArticle, is_shown: list[bool]) -> dict[str, Any]:
     # As JSON in a string, since JavaScript would round a long number.
     fields = {"id": article.id, **article.extra}
     carried = {name: json.dumps(fields[name], ensure_ascii=False, default=str) for name in fields}
-    carried.pop(CHECKED, None)
-    rows = zip(each.quotations, each.speakers, is_shown, strict=True)
+    if CHECKED in carried and isinstance(fields[CHECKED], bool | None):
+        del carried[CHECKED]
+    elif CHECKED in carried:  # it is a column of the user's own
+        carried[f"article_{CHECKED}"] = carried.pop(CHECKED)
     return {
         "text": article.text,
         **{name: field_of(article, name) for name in ("headline", "outlet", "byline")},
@@ -92,11 +98,26 @@ def _article_data(each: ReportArticle, is_shown: list[bool]) -> dict[str, Any]:
         "direction": "rtl" if is_right_to_left(article.text) else "ltr",
         CHECKED: article.extra.get(CHECKED) is True,
         "fields": list(carried.items()),
-        "quotations": [
-            [*(getattr(quotation, name) for name in _STORED_FIELDS), speaker, shown]
-            for quotation, speaker, shown in rows
-        ],
+        "quotations": list(map(_quotation_data, each.quotations, each.speakers, is_shown)),
     }
+
+
+def _quotation_data(quotation: Quotation, speaker: str, is_shown: bool) -> list[Any]:
+    """List the fields with no names, which would double the size of a short article."""
+    chances = [
+        None if value is None or isnan(value) else float(value)
+        for value in (quotation.confidence, quotation.speaker_confidence)
+    ]
+    spans = [getattr(quotation, role) for role in ROLES]
+    return [
+        *spans,
+        quotation.kind,
+        quotation.medium,
+        quotation.speaker,
+        *chances,
+        speaker,
+        is_shown,
+    ]
 
 
 def _asset(name: str) -> str:

@@ -68,6 +68,8 @@ class Language:
     company_suffixes: tuple[str, ...] = ()
     place_prepositions: tuple[str, ...] = ()
     outlet_cues: tuple[str, ...] = ()
+    body_openings: tuple[str, ...] = ()
+    impersonal_openings: tuple[str, ...] = ()
     negations: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

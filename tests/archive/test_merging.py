@@ -27,8 +27,11 @@ def rows(articles, **options):
         ["Rui Lobo Jr.", "Rui Lobo Júnior"],
         ["Yun Bo-hyeon", "Yun Bo Hyeon"],
         ["Ann O'Dea", "Ann O’Dea", "O'Dea"],
+        ["Łucja Møller", "Lucja Moller"],
+        ["Ingrid von der Aue", "von der Aue"],
         ["Norvia", "Norvia Inc.", "NORVIA"],
         ["Marlow Gazette", "The Marlow Gazette"],
+        ["Marlow Rowing Association", "Marlow Rowing Assocation"],
         ["NWB", "N.W.B."],
     ],
 )
@@ -47,7 +50,7 @@ def test_the_forms_of_a_name_are_one_row(names):
         ["Ann W. Lee", "Ann H. W. Lee"],
         ["Tom Brandt", "Mrs Brandt"],
         ["Tom Brandt", "Tom Brandt Foundation", "Tom and Lena Brandt"],
-        ["Dean Vance", "Tom Vance"],
+        ["Dean Vance", "General Vance", "Tom Vance"],
         ["Ana Maria Francisco", "Francisco", "Ana"],
         ["Port Marlow", "Port Marlow Rovers"],
         ["Ann Mercury", "The Mercury"],
@@ -76,7 +79,12 @@ def test_a_surname_goes_by_the_articles_other_names():
 
 @pytest.mark.parametrize(
     ("before", "speaker"),
-    [("", "Tom Brandt"), ("We met Lena Brandt.", "Lena Brandt"), ("We met Paul Brandt.", "Brandt")],
+    [
+        ("", "Tom Brandt"),
+        ("We met Lena Brandt.", "Lena Brandt"),
+        ("We met Paul Brandt.", "Brandt"),
+        ("We met Ugo Brandt.", "Brandt"),
+    ],
 )
 def test_a_surname_goes_to_the_articles_own_name_before_the_commonest(before, speaker):
     found = rows([*[said("Tom Brandt")] * 6, said("Lena Brandt"), said("Brandt", before=before)])
@@ -87,6 +95,7 @@ def test_a_surname_goes_to_the_articles_own_name_before_the_commonest(before, sp
     "marked",
     [
         "{Marlow} <reported> [a loss].",
+        "{Marlow} <said> [that it would close a plant].",
         "Talks ended in Marlow.\n{Marlow} <said> [no].",
         "Marlow grew.\n{The company} <said> [no].",
     ],
@@ -159,6 +168,8 @@ BRANDTS = [said("Tom Brandt", "Brandt"), said("Tom Brandt"), said("Tom A. Brandt
         ({"Tommy": "Tom A. Brandt"}, {"Tom A. Brandt": 5}),
         ({"Tom Brandt": "Tommy"}, {"Tommy": 5}),
         ({"Tommy": "Tom Brandt", "Tom Brandt": "The Mayor"}, {"The Mayor": 5}),
+        ({"Tommy": "tom brandt", "Tom Brandt": "The Mayor"}, {"The Mayor": 5}),
+        ({"Tommy": "Brandt"}, {"Tom Brandt": 4, "Brandt": 1}),
         ({"Brandt": "Brandt"}, {"Tom Brandt": 3, "Brandt": 1, "Tommy": 1}),
         ({"Brandt": "Lena Brandt"}, {"Tom Brandt": 3, "Lena Brandt": 1, "Tommy": 1}),
     ],
@@ -172,6 +183,8 @@ def test_aliases_that_cannot_work_are_pointed_out():
         count(BRANDTS, aliases={"Tomy": "Tom Brandt"})
     with pytest.raises(ValueError, match="back to it"):
         count(BRANDTS, aliases={"Tommy": "Brandt", "Brandt": "Tommy"})
+    with pytest.raises(ValueError, match="aliases must be a dict"):
+        count(BRANDTS, aliases="aliases.csv")
 
 
 def test_topics_have_the_same_speakers():

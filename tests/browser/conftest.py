@@ -7,10 +7,6 @@ from sklearn_quote.cli import main
 from tests.results import article, write_results
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
-# Playwright cannot emulate these in a Firefox that is not its own build.
-NOT_EMULATED = dict.fromkeys(
-    ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
-)
 MARKUP = "=1+1\"'><img src=x></script><!--&amp; $key"
 ARTICLES = [
     article(
@@ -37,8 +33,15 @@ def browser(request):
     if path is None:
         pytest.skip(f"{name} is not on PATH")
     options = {"args": QUIET} if name == "chromium" else {"channel": "moz-firefox"}
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = getattr(playwright, name).launch(executable_path=path, **options)
+    api = pytest.importorskip("playwright.sync_api")
+    with api.sync_playwright() as playwright:
+        try:
+            browser = getattr(playwright, name).launch(executable_path=path, **options)
+            browser.new_page().close()
+        except api.Error as error:
+            if name == "chromium":
+                raise
+            pytest.skip(f"this Playwright cannot drive this Firefox: {error.message:.100}")
         yield browser
         browser.close()
 
@@ -47,7 +50,7 @@ def browser(request):
 def open_report(browser, tmp_path, monkeypatch):
     """Write a report and open it. The page must raise nothing, and fetch nothing."""
     monkeypatch.chdir(tmp_path)
-    page, errors, requests = browser.new_page(**NOT_EMULATED), [], []
+    page, errors, requests = browser.new_page(), [], []
     page.set_default_timeout(10_000)
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda request: requests.append(request.url))

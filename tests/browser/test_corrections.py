@@ -1,5 +1,8 @@
 from pathlib import Path
 
+import pytest
+
+from sklearn_quote.cli import main
 from sklearn_quote.datasets import read_jsonl
 from tests.browser.conftest import ARTICLES, FIELDS
 from tests.browser.pages import downloaded, quotations, select, speakers
@@ -72,6 +75,23 @@ def test_a_merge_reaches_the_quotations_that_a_filter_hides(page):
     page.click("#clear")
     assert speakers(page)[0] == ("Bo Reed", "3", "2")
     assert [each[0] for each in corrected(page)] == ["Bo Reed", "Bo Reed"]
+    # The second article lacks that name, so it is counted under it and learned as it is written.
+    assert records(Path("c.jsonl").read_text("utf-8"))[1]["quotations"][0]["speaker"] == "Bo Reed"
+    assert read_jsonl("c.jsonl")[1][1][0].speaker == "Lee"
+
+
+def test_a_name_that_the_reader_parted_is_not_merged_again(page, capfd):
+    page.locator("blockquote").nth(2).click()
+    page.fill("#speaker", "Lee")
+    page.keyboard.press("Enter")
+    corrected(page)
+    with pytest.raises(SystemExit, match="0"):
+        main(["speakers", "c.jsonl", "--format", "jsonl"])
+    assert [row["speaker"] for row in records(capfd.readouterr().out)] == [
+        "Ann Lee",
+        "Bo Reed",
+        "Lee",
+    ]
 
 
 def test_a_cut_report_downloads_whole_articles(open_report):

@@ -26,7 +26,10 @@ def results(run):
 @pytest.mark.parametrize("source", ["r.jsonl", "-"])
 def test_a_speaker_cuts_out_whole_articles_by_any_form_of_the_name(run, source):
     result = run(f"report {source} --speaker brandt --output r.html", Path("r.jsonl").read_text())
-    assert (result.status, result.err) == (0, "Wrote 2 quotations in 2 articles to r.html\n")
+    assert (result.status, result.err) == (
+        0,
+        "Wrote 2 quotations of Tom Brandt in 2 articles to r.html\n",
+    )
     assert listed() == [[("Tom Brandt", True), ("Ada Quill", False)], [("Tom Brandt", True)]]
 
 
@@ -54,6 +57,12 @@ def test_a_report_that_cannot_be_made_is_refused(run, options, message):
     assert result.status != 0
     assert message in result.err
     assert not Path("r.html").exists()
+
+
+def test_a_surname_of_several_speakers_is_not_guessed(run):
+    names = ["Tom Brandt", "Lena Brandt"]
+    write_results("r.jsonl", [said(name, "Brandt", before=name) for name in names])
+    assert "Lena Brandt, Tom Brandt" in run("report r.jsonl --speaker Brandt --output r.html").err
 
 
 def test_a_sample_is_random_repeatable_and_has_articles_with_no_quotation(run):

@@ -65,6 +65,13 @@ def test_counts_are_split_by_a_column_under_its_usual_names(run, column, values)
     assert counts(result, column) == [(value,) for value in values]
 
 
+@pytest.mark.parametrize("date", [1772064000000, 1772064000, 20260226, "Thu, 26 Feb 2026 10:00:00"])
+def test_dates_as_programs_write_them(run, date):
+    write_results("r.jsonl", ARTICLES[:1], [{"date": date, "year": "FY25"}])
+    assert counts(run("speakers r.jsonl --by day --format jsonl"), "day") == [("2026-02-26",)]
+    assert counts(run("speakers r.jsonl --by year --format jsonl"), "year") == [("FY25",)]
+
+
 @pytest.mark.parametrize(("language", "month"), [("en", None), ("pt", "2026-04")])
 def test_a_date_that_could_mean_two_days_is_not_guessed(run, language, month):
     write_results("r.jsonl", ARTICLES[:1], [{"data": "03/04/2026", "detected_language": language}])
@@ -113,7 +120,8 @@ def test_aliases_as_people_save_them(run, table, encoding):
 @pytest.mark.parametrize(
     ("options", "table", "message"),
     [
-        ("r.jsonl --aliases t.csv", "Brandt\n", "t.csv: expected two columns"),
+        ("r.jsonl --aliases t.csv", "Brandt\n", "t.csv, line 1: expected two columns"),
+        ("r.jsonl --aliases t.csv", "a,b,c\n", "t.csv, line 1: expected two columns"),
         ("r.jsonl --aliases t.csv", "a,b\nBrandt,\n", "t.csv, line 2: expected two columns"),
         ("r.jsonl --aliases t.csv", "a,b\na,c\n", "line 2: 'a' is already an alias of 'b'"),
         ("r.jsonl --by colour", "", "no column 'colour'"),

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sklearn_quote import Quotation
+from sklearn_quote._core.quotation import with_texts
 from sklearn_quote.datasets import read_brat, write_brat
-from sklearn_quote.datasets._jsonl import with_texts
 
 TEXTS = st.text(st.sampled_from('ab é“\t\n\r\x85\u2028\ufeff\0\ud800\udc80😀"\\'), max_size=12)
 TEXT = "It rains\r\nhard, Ana said."

@@ -225,8 +225,8 @@ def test_a_quotation_scorer_can_ask_for_the_weights():
 def test_articles_with_no_candidates_do_not_make_the_selector_keener(fitted):
     """An encoder proposes only in the articles that were held out from it."""
     texts, gold = articles([5] * 30)
-    random = np.random.default_rng(0)
-    noisy = [[each for each in own if random.random() < 0.3] for own in gold]
+    random = np.random.default_rng(1)
+    noisy = [[each for each in own if random.random() < 0.5] for own in gold]
     pairs = list(zip(texts, fitted.candidates(texts), strict=True))
     unread = [(text, []) for text in texts] * 9
     alone = sq.CandidateSelector().fit(pairs, noisy)

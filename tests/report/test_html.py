@@ -2,6 +2,7 @@ import html
 import pickle
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -69,6 +70,12 @@ def test_characters_that_html_cannot_hold_are_replaced_or_escaped(tmp_path):
     report.save(tmp_path / "report.html")
     assert "a\ufffd\ufffdb" in report._repr_html_()
     assert r"a\u0000\ud800b" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_numpy_confidences_are_saved_as_json(tmp_path):
+    found = Quotation([(0, 2)], confidence=np.float32(0.5), speaker_confidence=np.nan)
+    highlight(["No."], [[found]]).save(tmp_path / "report.html")
+    assert "null, 0.5, null" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_bad_input_is_named():

@@ -3,10 +3,11 @@
 import json
 import re
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import Any
 
+from sklearn_quote.datasets._results import DETECTED_LANGUAGE
 from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.datasets.articles._columns import find_column
 
@@ -20,7 +21,9 @@ USUAL_NAMES = {
     "data_de_publicacao fecha",
     "byline": "byline author authors writer reporter autor autores",
 }
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.]?(\d\d|\d(?=\D))[-/.]?(\d\d?)(?=\D|$|\d{6}$)")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{6}z?)?$")
+_SINCE_1970 = re.compile(r"(\d{10})(\d{3})?$")  # in seconds, or in milliseconds as pandas writes
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})\b")
 _DAY, _MONTH, _YEAR = (
     r"(?P<day>\d\d?)(st|nd|rd|th)?",
@@ -43,7 +46,7 @@ def field_of(article: Article, name: str) -> str:
 
 def date_of(article: Article) -> str:
     """Return the date as YYYY-MM-DD, or "" if there is none or it could mean two days."""
-    is_english = str(article.extra.get("detected_language") or "en").startswith("en")
+    is_english = str(article.extra.get(DETECTED_LANGUAGE) or "en").startswith("en")
     with suppress(ValueError):
         return _parsed_date(field_of(article, "date").lower(), is_english).isoformat()
     return ""
@@ -66,7 +69,9 @@ def _as_text(value: Any) -> str:
 
 
 def _parsed_date(text: str, is_english: bool) -> date:
-    if found := _YEAR_FIRST.match(text):
+    if found := _SINCE_1970.match(text):
+        return datetime.fromtimestamp(int(found[1]), UTC).date()
+    if found := _YEAR_FIRST.match(text) or _COMPACT.match(text):
         return date(*map(int, found.groups()))
     if found := _YEAR_LAST.match(text):
         day, month, year = int(found[1]), int(found[3]), int(found[4])

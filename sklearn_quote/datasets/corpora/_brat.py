@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sklearn_quote._core.files import FilePath
-from sklearn_quote._core.quotation import ROLES, Quotation, Spans, text_of
-from sklearn_quote.datasets._jsonl import with_texts
+from sklearn_quote._core.quotation import ROLES, Quotation, Spans, text_of, with_texts
 from sklearn_quote.datasets._lines import bad_line, errors_at_line, read_lines
 
 # A quotation's other fields are stored as attributes, which brat shows as a menu of these

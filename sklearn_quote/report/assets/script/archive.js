@@ -14,13 +14,15 @@ import { converters, guessKind, textOf } from "report/spans.js";
  * @property {Span[]} source
  * @property {string | null} kind It is null once the content has been corrected.
  * @property {string | null} medium
- * @property {string | null} speaker The name as its article writes it.
+ * @property {string | null} speaker `written`, or the name that the reader merged it into.
+ * @property {string | null} written The name as its article writes it.
  * @property {number | null} confidence
  * @property {number | null} speakerConfidence
  * @property {string} name The speaker's name in the whole archive, or "".
  * @property {boolean} isListed Whether it passed the filters that the report was made with.
  * @property {boolean} isRejected
  * @property {boolean} isCorrected
+ * @property {boolean} isRenamed Whether the reader set its speaker.
  * @property {string} [words] What a search looks through, once that is known.
  */
 
@@ -68,6 +70,7 @@ function readArticle(given, index) {
       content: toUnits(content),
       cue: toUnits(cue),
       source: toUnits(source),
+      written: speaker,
       ...{ kind, medium, speaker, confidence, speakerConfidence, name, isListed },
     });
   }
@@ -87,14 +90,16 @@ export function addQuotation(article) {
     cue: [],
     source: [],
     kind: null,
-    medium: "speech",
+    medium: null,
     speaker: null,
+    written: null,
     confidence: null,
     speakerConfidence: null,
     name: "",
     isListed: true,
     isRejected: false,
     isCorrected: false,
+    isRenamed: false,
     words: undefined,
   };
   article.quotations.push(quotation);
@@ -138,7 +143,7 @@ export function detailsOf(quotation) {
  * List an article's quotations that are not rejected, in the order of its text.
  * @param {Article} article
  */
-export const standing = ({ quotations }) =>
+export const keptQuotations = ({ quotations }) =>
   quotations.filter((each) => !each.isRejected).sort((a, b) => startOf(a) - startOf(b));
 
 /** @param {Quotation} quotation */

@@ -62,12 +62,6 @@ export function check(article, isChecked) {
   record({ label: "ticking an article", checked: [article.index, isChecked] });
 }
 
-/**
- * The changes that give a quotation another speaker. "" is none.
- * @param {string} name
- */
-export const naming = (name) => ({ name, speaker: name || null, speakerConfidence: null });
-
 export const canUndo = () => done.length > 0;
 
 export function undo() {
@@ -96,8 +90,10 @@ function apply(edit) {
     return () => (isNew ? quotations.pop() : Object.assign(quotation, before));
   });
   if (edit.checked) {
-    const [article, before] = [articles[edit.checked[0]], articles[edit.checked[0]].checked];
-    article.checked = edit.checked[1];
+    const [index, isChecked] = edit.checked;
+    const article = articles[index];
+    const before = article.checked;
+    article.checked = isChecked;
     reverts.push(() => (article.checked = before));
   }
   done.push({ edit, revert: () => reverts.forEach((revert) => revert()) });

@@ -1,6 +1,6 @@
 // The files that the page writes: CSV, and JSON Lines as `extract` writes it.
 
-import { ROLES, cellOf, kindOf, standing, wordsOf } from "report/archive.js";
+import { ROLES, cellOf, kindOf, keptQuotations, wordsOf } from "report/archive.js";
 import { make } from "report/dom.js";
 import { converters } from "report/spans.js";
 
@@ -12,6 +12,7 @@ const COLUMNS = [
   ...ROLES.map((role) => `${role}_offsets`),
   ...["speaker_confidence", "speaker_as_written"],
 ];
+const CORRECTED = "corrected_speakers";
 // These are the rules of report/_rows.py, which says why.
 const FORMULA_START = /^[\s\ufeff\u200b]*[=+\-@\t\r＝＋－＠]/;
 const NEGATIVE_NUMBER = /^-[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?$/;
@@ -41,7 +42,7 @@ export function downloadCsv({ quotations, articles }) {
       ],
       ...[kindOf(each), each.medium, each.confidence],
       ...ROLES.map((role) => JSON.stringify(converter.get(each.article)?.(each[role]))),
-      ...[each.speakerConfidence, each.speaker, ...carried.map(field)],
+      ...[each.speakerConfidence, each.written, ...carried.map(field)],
     ];
   });
   const lines = [[...COLUMNS, ...header], ...rows].map(
@@ -57,7 +58,7 @@ export function downloadCsv({ quotations, articles }) {
 export function downloadShown({ quotations, articles }) {
   const isShown = new Set(quotations);
   const lines = articles.map((article) => {
-    const own = standing(article).filter((each) => isShown.has(each));
+    const own = keptQuotations(article).filter((each) => isShown.has(each));
     const renamed = own.map((each) => ({ ...each, speaker: each.name || null }));
     return jsonLine(article, renamed, false);
   });
@@ -68,7 +69,7 @@ export function downloadShown({ quotations, articles }) {
 export function downloadCorrected(articles) {
   save(
     "corrected.jsonl",
-    articles.map((each) => jsonLine(each, standing(each), each.checked)),
+    articles.map((each) => jsonLine(each, keptQuotations(each), each.checked)),
   );
 }
 
@@ -92,12 +93,29 @@ function jsonLine({ text, fields: [id, ...others] }, quotations, isChecked) {
     id,
     ["text", JSON.stringify(text)],
     ["quotations", JSON.stringify(entries)],
-    ...others,
+    ...withCorrectedSpeakers(others, text, quotations),
     ["checked", JSON.stringify(isChecked)],
   ];
   const line = fields.map(([name, json]) => `${JSON.stringify(name)}: ${json}`).join(", ");
   // Some programs take these for line ends.
   return `{${line.replace(UNWRITABLE, escaped).replace(/[\u2028\u2029]/g, escaped)}}\n`;
+}
+
+/**
+ * Note each name that the reader set, so that it is not merged again. If the article lacks it, its
+ * own name goes with it, for `train` to learn from.
+ * @param {[string, string][]} fields
+ * @param {string} text
+ * @param {Quotation[]} quotations
+ */
+function withCorrectedSpeakers(fields, text, quotations) {
+  const all = new Map(fields);
+  const names = new Map(Object.entries(JSON.parse(all.get(CORRECTED) ?? "{}") ?? {}));
+  for (const { name, written, isRenamed } of quotations) {
+    if (!isRenamed || !name) continue;
+    names.set(name, written && !text.includes(name) ? (names.get(written) ?? written) : name);
+  }
+  return names.size ? all.set(CORRECTED, JSON.stringify(Object.fromEntries(names))) : all;
 }
 
 /** @param {string | number | null} value */

@@ -1,10 +1,10 @@
 // The tools under an article, which correct its quotations.
 
-import { add, correct, naming } from "report/corrections.js";
+import { add, correct } from "report/corrections.js";
 import { copyQuotation } from "report/copying.js";
 import { byId, inputById, tell } from "report/dom.js";
 import { selectedSpan } from "report/highlighting.js";
-import { merged, movedByWord } from "report/spans.js";
+import { guessKind, merged, movedByWord } from "report/spans.js";
 import { knownSpelling } from "report/speakers.js";
 import { setView } from "report/view.js";
 
@@ -28,7 +28,15 @@ export function startEditor() {
   byId("quotation-tools").onsubmit = (event) => event.preventDefault();
   byId("speaker").onchange = () => {
     const name = knownSpelling(inputById("speaker").value);
-    if (name !== current?.name) change("changing a speaker", naming(name));
+    if (name === current?.name) return;
+    const speaker = name || null;
+    change("changing a speaker", {
+      name,
+      speaker,
+      written: speaker,
+      speakerConfidence: null,
+      isRenamed: true,
+    });
   };
   onQuotation("copy", copyQuotation);
   onQuotation("reject", ({ isRejected }) =>
@@ -102,7 +110,10 @@ function onSelection(id, action) {
 /** @param {Span[]} content */
 function setContent(content) {
   if (!content.length) return tell("A quotation needs a word. To remove it, reject it.");
-  change("moving a boundary", { content, kind: null, confidence: null });
+  // The guess knows only double marks, so a kind that it would have missed is kept.
+  const kind =
+    current?.kind === guessKind(article.text, current?.content ?? []) ? null : current?.kind;
+  change("moving a boundary", { content, kind, confidence: null });
 }
 
 /**

@@ -1,6 +1,6 @@
 // The quotations and articles that a view shows, in its order.
 
-import { articles, kindOf, roundedConfidence, standing } from "report/archive.js";
+import { articles, kindOf, roundedConfidence, keptQuotations } from "report/archive.js";
 import { articleHas, quotationHas, termsOf } from "report/search.js";
 
 /** @import { Article, Quotation } from "report/archive.js" */
@@ -25,9 +25,14 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 
 /** @type {Map<string, Quotation[]>} */
 const orders = new Map();
+/** @type {Quotation[] | undefined} */
+let inArchiveOrder;
 
 /** Call it after a correction. */
-export const forgetOrders = () => orders.clear();
+export function forgetOrders() {
+  inArchiveOrder = undefined;
+  orders.clear();
+}
 
 /**
  * @param {View} view
@@ -38,7 +43,7 @@ export function shownIn(view) {
   const ofEveryone = quotationsInOrder(view).filter(
     (each) =>
       (!view.kind || kindOf(each) === view.kind) &&
-      (!view.medium || each.medium === view.medium) &&
+      (!view.medium || (each.medium ?? "speech") === view.medium) &&
       (roundedConfidence(each) ?? 1) >= minConfidence &&
       quotationHas(each, terms),
   );
@@ -55,11 +60,10 @@ export function shownIn(view) {
 /** @param {View} view */
 function quotationsInOrder({ sort, reverse }) {
   const name = `${sort} ${reverse}`;
-  if (!orders.has(name)) {
-    const listed = orders.get("") ?? articles.flatMap(standing).filter((each) => each.isListed);
-    orders.set("", listed).set(name, sorted(listed, SORT_KEYS.get(sort), Boolean(reverse)));
-  }
-  return orders.get(name) ?? [];
+  inArchiveOrder ??= articles.flatMap(keptQuotations).filter((each) => each.isListed);
+  const order = orders.get(name) ?? sorted(inArchiveOrder, SORT_KEYS.get(sort), Boolean(reverse));
+  orders.set(name, order);
+  return order;
 }
 
 /**
@@ -86,7 +90,9 @@ function sorted(items, keyOf, isReversed) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
   }
   const keys = [...groups.keys()].filter(Boolean).sort(collator.compare);
   if (isReversed) keys.reverse();

@@ -45,7 +45,11 @@ function drawCounts() {
     `${counted(nQuotations, "quotation")} in ${counted(nArticles, "article")}`;
   const nChecked = articles.filter((article) => article.checked).length;
   byId("n-checked").textContent = `${nChecked} of ${articles.length.toLocaleString("en")} checked`;
-  for (const button of undoButtons) button.hidden = !canUndo();
+  for (const button of undoButtons) {
+    const fallback = byId(button.closest("dialog") ? "article" : "main");
+    if (!canUndo() && button === document.activeElement) fallback.focus({ preventScroll: true });
+    button.hidden = !canUndo();
+  }
 }
 
 /**

@@ -1,6 +1,6 @@
 // The dialog that shows one article.
 
-import { articles, standing } from "report/archive.js";
+import { articles, keptQuotations } from "report/archive.js";
 import { attributeCopy } from "report/copying.js";
 import { check } from "report/corrections.js";
 import { byId, inputById } from "report/dom.js";
@@ -31,7 +31,7 @@ export function startReader() {
   byId("checked").onchange = () => article && check(article, inputById("checked").checked);
   byId("text").oncopy = (event) => {
     const [start, end] = selectedSpan() ?? [0, 0];
-    const own = article ? standing(article) : [];
+    const own = article ? keptQuotations(article) : [];
     const quotation = own.find(({ content }) =>
       content.some((span) => span[0] < end && start < span[1]),
     );
@@ -66,11 +66,12 @@ export function showReader(listed) {
   if (hadFocus && label instanceof HTMLElement) label.focus({ preventScroll: true });
 }
 
-/**
- * A correction can take an item off the list, and the next one then has its position.
- * @param {-1 | 1} step
- */
-const neighbour = (step) => items[position + (step > 0 && items[position] !== item ? 0 : step)];
+/** @param {-1 | 1} step */
+function neighbour(step) {
+  // A correction can take an item off the list, and the next one then has its position.
+  const hasLeft = items[position] !== item;
+  return items[hasLeft && step > 0 ? position : position + step];
+}
 
 /**
  * @param {Article} shown

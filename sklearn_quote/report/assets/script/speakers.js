@@ -1,7 +1,7 @@
 // The table of speakers, and the panel of the one who is chosen.
 
 import { UNNAMED, articles } from "report/archive.js";
-import { correct, naming } from "report/corrections.js";
+import { correct } from "report/corrections.js";
 import { byId, inputById, link, make, tell } from "report/dom.js";
 import { fold } from "report/folding.js";
 import { setView, view } from "report/view.js";
@@ -54,7 +54,7 @@ export function showSpeakers(ofEveryone) {
 
 function drawTable() {
   const wanted = inputById("find-speaker").value;
-  const named = rows.filter(({ name }) => name && hasWords(name, wanted));
+  const named = rows.filter(({ name }) => name && nameContains(name, wanted));
   const unnamed = wanted ? [] : rows.filter(({ name }) => !name);
   const drawn = [...named.slice(0, length), ...unnamed];
   const body = byId("speakers");
@@ -87,7 +87,7 @@ function drawChosen(own) {
   byId("chosen").hidden = view.speaker === null;
   byId("merging").hidden = !view.speaker;
   byId("chosen-name").textContent = view.speaker || UNNAMED;
-  const forms = new Set(own.map((each) => each.speaker ?? ""));
+  const forms = new Set(own.map((each) => each.written ?? ""));
   forms.delete(view.speaker ?? "");
   byId("chosen-forms").textContent = forms.size ? `Also written: ${[...forms].join("; ")}` : "";
 }
@@ -99,7 +99,7 @@ function merge(event) {
   if (!into || into === from) return tell("Type the name of another speaker.");
   const own = allQuotations().filter((each) => each.name === from);
   inputById("merge-into").value = "";
-  correct(`merging ${from} into ${into}`, own, naming(into));
+  correct(`merging ${from} into ${into}`, own, { name: into, speaker: into, isRenamed: true });
   setView({ speaker: into });
   tell(`Merged ${from} into ${into}.`);
 }
@@ -116,7 +116,7 @@ export function knownSpelling(typed) {
 
 /** @param {string} typed */
 function suggest(typed) {
-  const names = allNames().filter((name) => name && hasWords(name, typed));
+  const names = allNames().filter((name) => name && nameContains(name, typed));
   const options = names.slice(0, MAX_SUGGESTIONS).map((value) => make("option", { value }));
   byId("names").replaceChildren(...options);
 }
@@ -125,7 +125,7 @@ function suggest(typed) {
  * @param {string} name
  * @param {string} typed
  */
-function hasWords(name, typed) {
+function nameContains(name, typed) {
   if (!typed) return true;
   for (const each of [name, typed])
     if (!foldedNames.has(each)) foldedNames.set(each, fold(each).trim());
