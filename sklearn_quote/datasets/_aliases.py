@@ -5,6 +5,7 @@ import re
 import warnings
 
 from sklearn_quote._core.files import FilePath
+from sklearn_quote._core.messages import counted
 from sklearn_quote.datasets._lines import bad_line, name_of, read_lines
 
 MAX_ALIASES, MAX_TITLE_ROWS = 100_000, 6
@@ -28,10 +29,15 @@ def read_aliases(path: FilePath) -> dict[str, str]:
     tables = (_rows(path, lines, delimiter) for delimiter in _DELIMITERS)
     rows = max(tables, key=_merit)
     aliases: dict[str, str] = {}
-    for number, cells in rows[_first_alias(path, rows) :]:
+    first = _first_alias(path, rows)
+    if first == len(rows):
+        warnings.warn(f"{name_of(path)} has a header, and no aliases", stacklevel=2)
+    header = [cell.lower() for cell in rows[first - 1][1]] if first else []
+    is_reversed = header[:1] == ["speaker"] and any(map(_HEADING.fullmatch, header[1:]))
+    for number, cells in rows[first:]:
         if len(cells) != 2:
-            raise bad_line(path, number, f"{_EXPECTED}; to keep a name apart, write it in both")
-        name, speaker = cells
+            raise bad_line(path, number, f"{_EXPECTED}; this row has {counted(len(cells), 'cell')}")
+        name, speaker = reversed(cells) if is_reversed else cells
         if aliases.setdefault(name, speaker) != speaker:
             raise bad_line(path, number, f"{name!r} is already an alias of {aliases[name]!r}")
     return aliases

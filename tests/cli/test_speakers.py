@@ -107,6 +107,7 @@ def test_the_most_repeated_are_listed(run):
         ("Brandt,José Brandt", "utf-8"),
         ("My list\r\n\r\nAlias;Speaker;\r\n brandt ;José Brandt;\r\n;;\r\n", "cp1252"),
         ('name\tspeaker\n"Brandt"\t"José Brandt"\n', "utf-16"),
+        ("speaker,alias\nJosé Brandt,Brandt\n", "utf-8"),
         ("sep=;\nBrandt;José Brandt\n", "utf-8-sig"),
     ],
 )
