@@ -1,5 +1,8 @@
+import json
+import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -51,3 +54,15 @@ def test_a_saved_pipeline_holds_its_model(tmp_path):
 def test_a_language_with_no_model_is_named():
     with pytest.raises(ValueError, match="'de' is neither"):
         pipeline("de")("Ja.")
+
+
+def test_the_pipeline_goes_through_bytes_and_a_doc_through_json():
+    original = pipeline("en", model="pt")
+    doc, expected = pipeline("en").from_bytes(original.to_bytes())(TEXTS[2]), original(TEXTS[2])
+    assert doc._.quotations == expected._.quotations != []
+    data = json.loads(json.dumps(doc.to_json(underscore=["quotations"])))
+    assert data["_"]["quotations"][0]["source_text"] == "a prefeita"
+    copy = spacy.tokens.Doc(doc.vocab).from_json(data)
+    assert set(copy._.quotations) == set(load_extractor("pt").predict(TEXTS[2:])[0])
+    assert pickle.loads(pickle.dumps(doc._.quotations)) == doc._.quotations
+    assert replace(doc._.quotations[0], speaker="Ana")["speaker"] == "Ana"

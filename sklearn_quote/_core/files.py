@@ -1,5 +1,6 @@
 """Writing files so that a failure never leaves half of one."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -20,14 +21,14 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
     """
     if _is_stream(Path(path)):
         # Appending keeps what a shell's ">>" has already put behind /dev/stdout.
-        with open(path, "ab") as stream:
+        with naming_full_disk(path), open(path, "ab") as stream:
             yield stream
         return
 
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(6)}.part")
     try:
-        with open(draft, "xb") as file:
+        with naming_full_disk(path), open(draft, "xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
@@ -41,6 +42,17 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
     finally:
         if os.path.lexists(draft):
             draft.unlink()
+
+
+@contextmanager
+def naming_full_disk(path: FilePath) -> Iterator[None]:
+    """Add the file's name to an error of writing that has none."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and error.filename is None:
+            error.filename = os.fspath(path)
+        raise
 
 
 def _is_stream(path: Path) -> bool:

@@ -20,6 +20,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
 def first_line(error: Exception) -> str:
     """Cut a library's error down to its reason."""
     return str(error).strip().partition("\n")[0]

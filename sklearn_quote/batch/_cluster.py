@@ -3,11 +3,11 @@
 import secrets
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from sklearn_quote._core.messages import tell
+from sklearn_quote._core.messages import first_line, tell
 from sklearn_quote.batch._extraction import Extraction, Prediction
 from sklearn_quote.batch._workers import Runner, run_in_order
 
@@ -17,6 +17,7 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
     """Yield a function like `extraction.run` that uses the Dask scheduler at `address`."""
     try:
         from distributed import Client, KilledWorker, WorkerPlugin
+        from distributed.comm import CommClosedError
     except ImportError:
         raise ValueError("--scheduler needs Dask: pip install 'sklearn-quote[dask]'") from None
 
@@ -28,7 +29,11 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
 
     extraction.load_models()
     name = f"sklearn-quote-{secrets.token_hex(8)}"
-    with Client(address, set_as_default=False) as client:
+    try:
+        client = Client(address, set_as_default=False)
+    except OSError as error:
+        raise OSError(f"no scheduler answers at {address}: {first_line(error)}") from None
+    with client:
 
         def submit(texts: list[str]) -> Any:
             # The texts go in a partial, or Dask would search them for the names of tasks.
@@ -46,11 +51,16 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
             raise ValueError(f"{error}; install sklearn-quote throughout the cluster") from None
         except KilledWorker:
             raise OSError("several workers died on one batch; they may need more memory") from None
-        except CancelledError:
-            raise OSError(f"the scheduler at {address} was lost, or cancelled the work") from None
+        except Exception as error:  # Dask raises several types, some of them bare, once it is gone
+            if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
+                raise OSError(
+                    f"the scheduler at {address} was lost, or cancelled the work"
+                ) from None
+            raise
         finally:
             if client.status == "running":
-                client.unregister_worker_plugin(name)
+                with suppress(OSError):
+                    client.unregister_worker_plugin(name)
 
 
 def _predict(plugin_name: str, texts: list[str]) -> list[Prediction]:

@@ -49,7 +49,7 @@ class Extraction:
         self.language = self._given_language = language.lower() if language else None
         self._extractors: dict[str, Any] = {}  # by name; a default model's is its language
         self._model_name = model.name if model else None
-        self._batch_characters, self._has_warned = BATCH_CHARACTERS, False
+        self._batch_characters, self.n_in_other_language = BATCH_CHARACTERS, 0
         extractor = load_extractor(model if model.is_file() else str(model)) if model else None
         if hasattr(extractor, "encoder"):
             self._use_encoder_model(extractor, encoder, device)
@@ -140,8 +140,9 @@ class Extraction:
         expected = self.language if self._model_name else model  # a default model's name
         is_other = expected in known_languages() and language != expected
         # An article with no words is recognised as English.
-        if is_other and not self._has_warned and any(map(str.isalpha, article.text)):
-            self._has_warned = True
+        is_other = is_other and any(map(str.isalpha, article.text))
+        self.n_in_other_language += is_other
+        if is_other and self.n_in_other_language == 1:
             warnings.warn(
                 f"article {article.id} seems to be in {language}, but was read by a model for "
                 f"{expected}, which will miss much; --model encoder reads any language. "

@@ -10,15 +10,15 @@ import hashlib
 import os
 import re
 import shutil
-import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from sklearn_quote._core.files import FilePath
+from sklearn_quote._core.files import FilePath, naming_full_disk
 from sklearn_quote._core.messages import tell
+from sklearn_quote.datasets.articles._files import files_under
 
 CHECKPOINT_ARTICLES = 100
 _CHECKPOINT_LINE = re.compile(rb"(\d+) (\d+) (\d+)\n")
@@ -28,8 +28,8 @@ def fingerprint(options: object, paths: Iterable[FilePath]) -> bytes:
     """Hash the options, and the names and contents of files and folders."""
     digest = hashlib.sha256(ascii(options).encode())
     for path in map(Path, paths):
-        for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:
-            if file.is_file() and os.access(file, os.R_OK):
+        for file in files_under(path) if path.is_dir() else [path]:
+            if isinstance(file, Path) and file.is_file() and os.access(file, os.R_OK):
                 digest.update(os.fsencode(file.relative_to(path.parent)))
                 with file.open("rb") as content:
                     digest.update(hashlib.file_digest(content, "sha256").digest())
@@ -80,7 +80,11 @@ def open_partial(output: Path, run: bytes, header: str, resume: bool) -> Iterato
     """Yield the partial file for the fingerprint `run`, and rename it to `output` on success."""
     target = output.resolve() if output.is_symlink() else output
     path = Path(f"{target}.partial")
-    with _locked(Path(f"{target}.checkpoint"), output) as checkpoint:
+    with (
+        naming_full_disk(output),
+        _locked(target),
+        _opened(Path(f"{target}.checkpoint")) as checkpoint,
+    ):
         _prepare_checkpoint(checkpoint, path, run, resume)
         partial = None
         try:
@@ -134,36 +138,35 @@ def _prepare_checkpoint(checkpoint: BinaryIO, path: Path, run: bytes, resume: bo
 
 
 @contextmanager
-def _locked(path: Path, output: Path) -> Iterator[BinaryIO]:
-    """Open a file with an exclusive lock, and remove it afterwards if it is empty."""
-    with open(path, "a+b") as file:
-        if not _try_lock(file):
-            raise ValueError(f"{output}: another run is writing this file")
-        try:
-            yield file
-        finally:
-            if not os.fstat(file.fileno()).st_size:
-                if sys.platform == "win32":
-                    file.close()  # An open file cannot be removed there.
-                path.unlink(missing_ok=True)
+def _locked(output: Path) -> Iterator[None]:
+    """Hold a lock that the system releases however this process ends."""
+    from filelock import FileLock, Timeout
 
-
-def _try_lock(file: BinaryIO) -> bool:
-    """Take a lock that the system releases however this process ends."""
+    path = output.with_name(f".{output.name[:200]}.lock")
+    lock = FileLock(path, timeout=0)
     try:
-        if sys.platform == "win32":
-            import msvcrt
+        lock.acquire()
+    except Timeout:
+        raise ValueError(f"{output}: another run is writing this file") from None
+    except (OSError, NotImplementedError) as error:
+        tell(f"warning: {output} cannot be locked ({error}); let no other run write it")
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows cannot remove it while it is held
+            path.unlink()
+        lock.release()
 
-            file.seek(0)
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
 
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        # The lock's last holder may have removed the file since it was opened here.
-        return os.path.samestat(os.fstat(file.fileno()), os.stat(file.name))
-    except (BlockingIOError, PermissionError, FileNotFoundError):
-        return False
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    """Open a checkpoint, and remove it afterwards if it is empty."""
+    try:
+        with open(path, "a+b") as file:
+            yield file
+    finally:
+        if path.is_file() and not path.stat().st_size:
+            path.unlink()
 
 
 def _truncate(file: BinaryIO, size: int) -> None:

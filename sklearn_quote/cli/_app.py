@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from sklearn_quote._core.messages import tell
+from sklearn_quote._core.messages import describe, tell
 from sklearn_quote.cli._evaluate import evaluate
 from sklearn_quote.cli._extract import extract
 from sklearn_quote.cli._report import report
@@ -38,11 +38,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         try:
             app(arguments, prog_name="sklearn-quote")
         except (OSError, ValueError) as error:
-            tell(f"error: {_describe(error)}")
+            tell(f"error: {describe(error)}")
             sys.exit(1)
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)

@@ -22,18 +22,28 @@ from sklearn_quote.cli._filters import (
     MinConfidenceOption,
     filter_of,
 )
-from sklearn_quote.cli._formats import Format, format_of, record_format_of, write_without_resuming
+from sklearn_quote.cli._formats import (
+    Format,
+    SemicolonsOption,
+    format_of,
+    record_format_of,
+    write_without_resuming,
+)
 from sklearn_quote.cli._inputs import (
     Archive,
     EncodingOption,
+    HeaderOption,
     IdColumnOption,
     InputsArgument,
+    SheetOption,
     TextColumnOption,
     can_reread,
 )
 from sklearn_quote.cli._options import DeviceOption, EncoderOption, LanguageOption, ModelOption
 from sklearn_quote.cli._streams import check_output, open_results, with_progress
+from sklearn_quote.cli._summary import summarised
 from sklearn_quote.datasets._results import Result
+from sklearn_quote.datasets.articles._formats import Options
 from sklearn_quote.quotes._bundled import FOLDER as BUNDLED_MODELS
 from sklearn_quote.report._html import write_whole_report
 
@@ -53,7 +63,10 @@ def extract(
     output: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Write here, not to standard output. For brat, a folder."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write here, not to standard output. For brat, a folder.",
         ),
     ] = None,
     min_confidence: MinConfidenceOption = None,
@@ -62,7 +75,9 @@ def extract(
     text_column: TextColumnOption = None,
     id_column: IdColumnOption = None,
     encoding: EncodingOption = None,
-    jobs: Annotated[int, typer.Option(min=1, metavar="N", help="How many processes to use.")] = 1,
+    jobs: Annotated[
+        int, typer.Option("--jobs", "-j", min=1, metavar="N", help="How many processes to use.")
+    ] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Extract on this Dask cluster.")
     ] = None,
@@ -71,10 +86,13 @@ def extract(
     ] = False,
     encoder: EncoderOption = None,
     device: DeviceOption = None,
+    sheet: SheetOption = None,
+    header: HeaderOption = None,
+    semicolons: SemicolonsOption = False,
 ) -> None:
     """Find the quotations in articles, and who said them."""
     wanted = filter_of(min_confidence, kind, medium)
-    archive = Archive(inputs, text_column, id_column, encoding)
+    archive = Archive(inputs, Options(text_column, id_column, encoding, sheet, header))
     output_format = output_format or format_of(output)
     if output:
         check_output(output, [*inputs, model], is_folder=output_format is Format.BRAT)
@@ -84,15 +102,15 @@ def extract(
     is_report = output_format is Format.HTML
     threshold = 0 if min_confidence and is_report else min_confidence
     extraction = Extraction(language, model, threshold, encoder, device)
-    record_format = record_format_of(output_format, archive)
+    record_format = record_format_of(output_format, archive, semicolons)
 
-    with ExitStack() as stack:
+    with summarised(archive, extraction) as summary, ExitStack() as stack:
         run = stack.enter_context(_runner(extraction, jobs, scheduler))
         partial = None
         if record_format and output and not _is_stream(output) and all(map(can_reread, inputs)):
             filters = min_confidence, sorted(set(wanted.kinds or KINDS)), medium
             reading = extraction.language, model, device or "cpu"
-            options = output_format, reading, archive.options, filters
+            options = output_format, semicolons, reading, archive.options, filters
             model_files = model if model and model.exists() else BUNDLED_MODELS
             run_fingerprint = fingerprint(options, [*inputs, model_files])
             partial = stack.enter_context(
@@ -101,10 +119,11 @@ def extract(
         elif resume:
             raise ValueError("--resume needs a JSON Lines or CSV --output file, and no piped input")
 
-        n_done = partial.n_articles if partial else 0
+        n_done = summary.n_resumed = partial.n_articles if partial else 0
         results = run(islice(archive, n_done, None))
         if not is_report:
             results = _filtered(results, wanted)
+        results = summary.counting(results)
         # Results that are printed to the terminal already show the progress.
         if sys.stderr.isatty() and (output or not sys.stdout.isatty()):
             results = stack.enter_context(closing(with_progress(results, n_done)))
@@ -116,7 +135,6 @@ def extract(
                 write_whole_report(list(results), stream, wanted)
         else:
             write_without_resuming(results, output_format, record_format, output)
-    archive.skipped.fail_if_any()
 
 
 def _runner(

@@ -4,8 +4,9 @@ import warnings
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Annotated, NamedTuple, TextIO
 
+import typer
 from rich.console import Console
 
 from sklearn_quote._core.quotation import Quotation
@@ -40,6 +41,12 @@ _BY_SUFFIX = {
 _UNSUPPORTED_SUFFIXES = {".docx", ".gz", ".parquet", ".pdf", ".tsv", ".xls", ".xlsx", ".zip"}
 
 
+SemicolonsOption = Annotated[
+    bool,
+    typer.Option("--semicolons", help="Write CSV for Excel where the decimal mark is a comma."),
+]
+
+
 class RecordFormat(NamedTuple):
     """A format in which each article's output is independent, so that a file can be resumed."""
 
@@ -55,10 +62,14 @@ def format_of(output: Path | None) -> Format:
     return _BY_SUFFIX.get(suffix, Format.TABLE)
 
 
-def record_format_of(output_format: Format, archive: Archive) -> RecordFormat | None:
+def record_format_of(
+    output_format: Format, archive: Archive, semicolons: bool
+) -> RecordFormat | None:
     """Describe JSON Lines or CSV output for this archive; the other formats give None."""
     if output_format is Format.CSV:
-        return _csv_format(list(map(carried_name, archive.extra_columns())))
+        return _csv_format(list(map(carried_name, archive.extra_columns())), semicolons)
+    if semicolons:
+        raise typer.BadParameter("it is only for CSV", param_hint="'--semicolons'")
     return RecordFormat("", _jsonl_record) if output_format is Format.JSONL else None
 
 
@@ -87,7 +98,7 @@ def _jsonl_record(article: Article, quotations: list[Quotation]) -> str:
     return format_record(article.id, article.text, quotations, article.extra) + "\n"
 
 
-def _csv_format(columns: list[str]) -> RecordFormat:
+def _csv_format(columns: list[str], semicolons: bool) -> RecordFormat:
     has_warned = False
 
     def render(article: Article, quotations: list[Quotation]) -> str:
@@ -100,9 +111,9 @@ def _csv_format(columns: list[str]) -> RecordFormat:
                 f"{left_out[0]!r} in {article.id}; JSON Lines output keeps them all",
                 stacklevel=2,
             )
-        return csv_rows(article, quotations, columns)
+        return csv_rows(article, quotations, columns, semicolons)
 
-    return RecordFormat(csv_header(columns), render)
+    return RecordFormat(csv_header(columns, semicolons), render)
 
 
 def _write_tables(results: Iterable[Result], stream: TextIO) -> None:

@@ -1,6 +1,7 @@
 """The articles that extract and topics take."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Annotated
@@ -10,13 +11,14 @@ import typer
 from sklearn_quote.cli._skipping import SkippedRecords
 from sklearn_quote.datasets._lines import STANDARD_INPUT
 from sklearn_quote.datasets.articles._articles import Article, read_articles
+from sklearn_quote.datasets.articles._formats import Options
 
 InputsArgument = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT",
-        help="Text, JSON Lines, CSV, Excel, Parquet or HTML files, folders of them, "
-        "or - for standard input.",
+        help="Text, JSON, tables, documents, web pages, Nexis or Factiva downloads, zip files or "
+        "folders of them, or - for standard input.",
     ),
 ]
 TextColumnOption = Annotated[
@@ -29,32 +31,36 @@ IdColumnOption = Annotated[
 EncodingOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="The inputs' encoding, such as windows-1252.")
 ]
+SheetOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The sheet of a workbook that has the articles.")
+]
+HeaderOption = Annotated[
+    int | None,
+    typer.Option(min=0, metavar="N", help="The number of a table's header row, or 0 for none."),
+]
 
 
 class Archive:
     """The articles of all the inputs, to be read once. Bad records are reported and skipped."""
 
-    def __init__(
-        self,
-        inputs: list[str],
-        text_column: str | None,
-        id_column: str | None,
-        encoding: str | None,
-    ) -> None:
+    def __init__(self, inputs: list[str], options: Options) -> None:
         check_inputs(inputs)
-        self.inputs = inputs
-        self.options = {"text_column": text_column, "id_column": id_column, "encoding": encoding}
-        self.skipped = SkippedRecords()
+        self.inputs, self.options, self.skipped = inputs, options, SkippedRecords()
+        self.n_articles = self.n_empty = 0
+        self.is_started = False
         self._readers = [self._read(name, self.skipped.add) for name in inputs]
 
     def __iter__(self) -> Iterator[Article]:
-        is_empty = True
+        self.is_started = True
         for article in chain.from_iterable(self._readers):
-            is_empty = False
+            self.n_articles += 1
+            self.n_empty += not article.text or article.text.isspace()
             yield article
-        if is_empty and self.skipped:
+        if not self.n_articles:
             # Failing here keeps an empty result from replacing an earlier one.
-            raise ValueError("no article could be read")
+            raise ValueError("no articles could be read")
+        if self.n_empty == self.n_articles:
+            warnings.warn("every article is empty", stacklevel=2)
 
     def extra_columns(self) -> list[str]:
         """Name the other columns of each input's first article. Call it before iterating."""
@@ -62,7 +68,8 @@ class Archive:
         for position, name in enumerate(self.inputs):
             if can_reread(name):
                 # Use a temporary reader, or thousands of inputs would be open at once.
-                first = list(islice(self._read(name, lambda error: None), 1))
+                with warnings.catch_warnings(action="ignore"):  # the real reading gives them
+                    first = list(islice(self._read(name, lambda error: None), 1))
             else:
                 first = list(islice(self._readers[position], 1))
                 self._readers[position] = chain(first, self._readers[position])
@@ -70,7 +77,7 @@ class Archive:
         return list(columns)
 
     def _read(self, name: str, on_error: Callable[[ValueError], None]) -> Iterator[Article]:
-        yield from read_articles(name, on_error=on_error, **self.options)
+        yield from read_articles(name, on_error=on_error, **self.options._asdict())
 
 
 def check_inputs(names: list[str]) -> None:

@@ -32,7 +32,9 @@ MANY_ARTICLES = 20_000
 @without_garbage_collection()
 def report(
     paths: ResultsArgument,
-    output: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write the report.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.html", help="Where to write the report.")
+    ],
     aliases: AliasesOption = None,
     speaker: Annotated[
         list[str] | None,

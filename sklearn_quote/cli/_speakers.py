@@ -12,6 +12,7 @@ from sklearn_quote._core.messages import tell
 from sklearn_quote.archive._counting import Speaker, SpeakerCounter
 from sklearn_quote.archive._grouping import Grouping
 from sklearn_quote.cli._filters import KindOption, MediumOption, MinConfidenceOption, filter_of
+from sklearn_quote.cli._formats import SemicolonsOption
 from sklearn_quote.cli._results import (
     AliasesOption,
     ResultsArgument,
@@ -59,7 +60,8 @@ def speakers(
         ),
     ] = None,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
     ] = None,
     repeats: Annotated[
         Repeats | None,
@@ -75,12 +77,15 @@ def speakers(
     min_confidence: MinConfidenceOption = None,
     kind: KindOption = None,
     medium: MediumOption = None,
+    semicolons: SemicolonsOption = False,
 ) -> None:
     """Count each speaker's quotations in saved results, the most quoted first."""
     if most_repeated and (by or repeats):
         raise typer.BadParameter("it takes no --by or --repeats", param_hint="'--most-repeated'")
     wanted, results = filter_of(min_confidence, kind, medium), SavedResults(paths)
     output_format = output_format or _format_of(output)
+    if semicolons and output_format is not TableFormat.CSV:
+        raise typer.BadParameter("it is only for CSV", param_hint="'--semicolons'")
     if output:
         check_output(output, [*paths, aliases])
     once = repeats is Repeats.ONCE
@@ -98,9 +103,10 @@ def speakers(
         warnings.warn('no quotation has a "speaker", so there is nobody to count', stacklevel=2)
     found = counter.speakers(once)
     if most_repeated:
-        _write(repeat_records(counter.most_repeated(most_repeated), ids), output_format, output)
+        records = repeat_records(counter.most_repeated(most_repeated), ids)
     else:
-        _write(speaker_records(found, by), output_format, output)
+        records = speaker_records(found, by)
+    _write(records, output_format, output, semicolons)
     tell(_summary(counter, found, finds_repeats))
     results.skipped.fail_if_any()
 
@@ -125,11 +131,13 @@ def _format_of(output: Path | None) -> TableFormat:
     return _BY_SUFFIX[suffix]
 
 
-def _write(records: Records, output_format: TableFormat, output: Path | None) -> None:
+def _write(
+    records: Records, output_format: TableFormat, output: Path | None, semicolons: bool
+) -> None:
     with open_results(output) as stream:
         if output_format is TableFormat.JSONL:
             stream.writelines(records.as_jsonl())
         elif output_format is TableFormat.CSV:
-            stream.write(records.as_csv())
+            stream.write(records.as_csv(semicolons))
         else:
             stream.writelines(records.as_table(Console(file=stream).width))

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO, TypeVar
 
-from sklearn_quote._core.files import FilePath, atomic_write
+from sklearn_quote._core.files import FilePath, atomic_write, naming_full_disk
 
 Step = TypeVar("Step")
 
@@ -33,7 +33,8 @@ def check_output(output: Path, inputs: Iterable[FilePath | None], is_folder: boo
 @contextmanager
 def open_results(output: Path | None) -> Iterator[TextIO]:
     """Yield a UTF-8 stream to standard output, or to a file that appears only when complete."""
-    with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as binary:
+    opened = atomic_write(output) if output else nullcontext(sys.stdout.buffer)
+    with naming_full_disk(output or "standard output"), opened as binary:
         stream = io.TextIOWrapper(binary, "utf-8", newline="\n")
         try:
             yield stream
@@ -49,7 +50,8 @@ def open_folder(output: Path) -> Iterator[Path]:
     with TemporaryDirectory(".part", f".{target.name[:40]}.", target.parent) as temporary:
         draft = Path(temporary, "draft")
         draft.mkdir()
-        yield draft
+        with naming_full_disk(output):
+            yield draft
         if target.exists():
             target.rmdir()  # Fails if anything was put there meanwhile.
         draft.rename(target)

@@ -12,15 +12,19 @@ from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.cli._inputs import (
     Archive,
     EncodingOption,
+    HeaderOption,
     IdColumnOption,
     InputsArgument,
+    SheetOption,
     TextColumnOption,
 )
 from sklearn_quote.cli._options import DeviceOption, EncoderOption, LanguageOption, ModelOption
 from sklearn_quote.cli._results import AliasesOption
 from sklearn_quote.cli._streams import open_results
+from sklearn_quote.cli._summary import summarised
 from sklearn_quote.datasets._aliases import read_aliases
 from sklearn_quote.datasets._jsonl import json_line
+from sklearn_quote.datasets.articles._formats import Options
 from sklearn_quote.report._topic_and_error_tables import topic_table
 
 
@@ -46,27 +50,27 @@ def topics(
     encoder: EncoderOption = None,
     device: DeviceOption = None,
     aliases: AliasesOption = None,
+    sheet: SheetOption = None,
+    header: HeaderOption = None,
 ) -> None:
     """Group articles by topic, and count who is quoted on each."""
-    archive = Archive(inputs, text_column, id_column, encoding)
+    archive = Archive(inputs, Options(text_column, id_column, encoding, sheet, header))
     table = read_aliases(aliases) if aliases else None
     Aliases(table)  # refuses a circle now, and not after the extraction
     extraction = Extraction(language, model, encoder=encoder, device=device)
-    articles = list(archive)
-    if not articles:
-        raise ValueError("there are no articles in the input")
-    found = quoted_by_topic(
-        [article.text for article in articles],
-        [quotations for _, quotations in extraction.run(articles)],
-        n_topics=n_topics,
-        language=extraction.language,
-        aliases=table,
-    )
-    with open_results(None) as stream:
-        if output_format is TopicFormat.TABLE:
-            Console(file=stream).print(topic_table(found))
-        else:
-            for topic in found:
-                ids = [articles[position].id for position in topic.articles]
-                print(json_line(topic._asdict() | {"articles": ids}), file=stream)
-    archive.skipped.fail_if_any()
+    with summarised(archive, extraction) as summary:
+        articles = list(archive)
+        found = quoted_by_topic(
+            [article.text for article in articles],
+            [quotations for _, quotations in summary.counting(extraction.run(articles))],
+            n_topics=n_topics,
+            language=extraction.language,
+            aliases=table,
+        )
+        with open_results(None) as stream:
+            if output_format is TopicFormat.TABLE:
+                Console(file=stream).print(topic_table(found))
+            else:
+                for topic in found:
+                    ids = [articles[position].id for position in topic.articles]
+                    print(json_line(topic._asdict() | {"articles": ids}), file=stream)

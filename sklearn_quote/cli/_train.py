@@ -36,7 +36,9 @@ class Learner(StrEnum):
 
 def train(
     corpora: CorporaArgument,
-    output: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the model.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save the model.")
+    ],
     language: Annotated[
         str | None,
         typer.Option(

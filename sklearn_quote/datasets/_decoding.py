@@ -1,32 +1,26 @@
-"""Decoding bytes into lines of text, from UTF-8, UTF-16 or Windows-1252."""
+"""Decoding bytes into text, from UTF-8, UTF-16 or Windows-1252."""
 
 import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain
-from statistics import multimode
-from typing import IO, Any
+from contextlib import suppress
+from typing import IO, Any, TextIO
 
 from sklearn_quote._core.quotation import MAX_CHARACTERS
 
 # Fits the longest article as JSON, where one escaped character can take 12.
 MAX_LINE = 13 * MAX_CHARACTERS
 TOO_LONG = f"too long; the limit for one article is {MAX_CHARACTERS:,} characters"
-_SAMPLE_CHARACTERS = 2**16
-_SAMPLE_LINES = 9
+BLOCK = 2**16
 # What "surrogateescape" makes of undecodable bytes, and the NULs of binary files.
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_ASCII, _NOT_ASCII = bytes(range(128)), bytes(range(128, 256))
 
 
-def decode_lines(binary: Any, encoding: str | None, newline: str | None) -> Iterator[str]:
-    """Stream the lines of a buffered file. Use `check_decoded` to detect a damaged one."""
-    # The first bytes identify UTF-16, and UTF-8 with a byte order mark.
-    detected = encoding or json.detect_encoding(binary.peek(4)[:4])
-    codec = "utf-8" if detected == "utf-8-sig" else detected
-    with io.TextIOWrapper(binary, codec, "surrogateescape", newline) as stream:
-        lines = _truncated_lines(stream)
-        yield from _with_windows_fallback(lines) if detected == "utf-8" and not encoding else lines
+def decoded(binary: Any, encoding: str | None, newline: str | None = None) -> TextIO:
+    """Wrap a buffered file. Use `check_decoded` to detect the bytes that did not fit."""
+    return io.TextIOWrapper(binary, encoding or _encoding_of(binary), "surrogateescape", newline)
 
 
 def check_decoded(text: str) -> None:
@@ -38,15 +32,7 @@ def check_decoded(text: str) -> None:
         raise ValueError(f"byte 0x{byte:02X} is not text in this file's encoding; save it as UTF-8")
 
 
-def _may_be_damaged(text: str) -> bool:
-    """This is several times faster than a search."""
-    try:
-        return b"\0" in text.encode()
-    except UnicodeEncodeError:
-        return True
-
-
-def _truncated_lines(stream: IO[str]) -> Iterator[str]:
+def lines_of(stream: IO[str]) -> Iterator[str]:
     """Stream lines, truncating any that is longer than MAX_LINE, to limit memory."""
     while line := stream.readline(MAX_LINE + 1):
         yield line
@@ -54,37 +40,39 @@ def _truncated_lines(stream: IO[str]) -> Iterator[str]:
             line = stream.readline(MAX_LINE + 1)
 
 
-def _with_windows_fallback(lines: Iterator[str]) -> Iterator[str]:
-    """Stream UTF-8 lines, decoding them again as Windows-1252 if that is their encoding.
-
-    The choice is made at the first line that is not ASCII, however late it comes.
-    """
-    sample: list[str] = []
-    size = 0
-    for line in lines:
-        if not sample and line.isascii():
-            yield line
-            continue
-        sample.append(line)
-        size += len(line)
-        if size > _SAMPLE_CHARACTERS:
-            break
-    # Vote over several lines, so that one damaged line cannot garble a whole file.
-    non_ascii = [line for line in sample if not line.isascii()][:_SAMPLE_LINES]
-    is_windows = multimode(map(_encoding_of, non_ascii)) == ["cp1252"]
-    for line in chain(sample, lines):
-        yield _bytes_of(line).decode("cp1252", "surrogateescape") if is_windows else line
-
-
-def _encoding_of(line: str) -> str:
-    if len(line) > MAX_LINE or not _NOT_TEXT.search(line):
-        return "utf_8"
+def _encoding_of(binary: Any) -> str:
+    # The first bytes settle UTF-16, and UTF-8 with a byte order mark, which some readers keep.
+    by_start = json.detect_encoding(binary.peek(4)[:4])
+    if by_start != "utf-8" or not (sample := _telling_line(binary)):
+        return by_start.removesuffix("-sig")
     from charset_normalizer import from_bytes
 
     # The threshold is disabled, or a short Portuguese line full of accents would count as noise.
-    match = from_bytes(_bytes_of(line), cp_isolation=["utf_8", "cp1252"], threshold=1e9).best()
-    return match.encoding if match else "utf_8"
+    match = from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=1e9).best()
+    return match.encoding if match else "utf-8"
 
 
-def _bytes_of(line: str) -> bytes:
-    return line.encode("utf-8", "surrogateescape")
+def _telling_line(binary: Any) -> bytes:
+    """Take the line with the most bytes outside ASCII, from the first block that has any."""
+    if binary.seekable():
+        start, block = binary.tell(), b""
+        with suppress(EOFError):  # reading will report it, after the lines before it
+            while (block := binary.read1(BLOCK)) and block.isascii():
+                pass
+            block += binary.read1(BLOCK)
+        binary.seek(start)
+    else:
+        block = binary.peek(BLOCK)
+    if block.isascii():
+        return b""
+    if len(block) >= BLOCK or not binary.seekable():
+        block = block.rstrip(_NOT_ASCII)  # it may end within a character
+    return max(block.splitlines(), key=lambda line: len(line.translate(None, _ASCII)), default=b"")
+
+
+def _may_be_damaged(text: str) -> bool:
+    """This is several times faster than a search."""
+    try:
+        return b"\0" in text.encode()
+    except UnicodeEncodeError:
+        return True

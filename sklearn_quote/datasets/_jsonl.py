@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from math import isinf
 from typing import Any
 
 from sklearn_quote._core.files import FilePath
@@ -18,6 +19,11 @@ _TEXT_FIELDS = [f"{role}_text" for role in ROLES]
 # JSON allows these unescaped, but they are terminal control codes, line ends to some programs,
 # or surrogates, which UTF-8 cannot encode.
 _NEEDS_ESCAPING = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+# NaN and Infinity, which JSON lacks, count as missing. A number such as 1e999 stays as its text.
+DECODER = json.JSONDecoder(
+    parse_constant=lambda _: None,
+    parse_float=lambda text: text if isinf(number := float(text)) else number,
+)
 
 
 def read_jsonl(
@@ -133,10 +139,10 @@ def json_line(record: Mapping[str, Any]) -> str:
 
 
 def parse_object(line: str) -> dict[str, Any]:
-    """Parse one line. NaN and Infinity, which JSON lacks, count as missing."""
+    """Parse one line."""
     expected = 'each line must be one JSON object, such as {"text": "..."}'
     try:
-        record = json.loads(line.rstrip(), parse_constant=lambda _: None)
+        record = DECODER.decode(line.rstrip())
     except json.JSONDecodeError as error:
         raise ValueError(f"invalid JSON ({error.msg}: column {error.colno}); {expected}") from None
     except RecursionError:

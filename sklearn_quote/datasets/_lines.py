@@ -1,16 +1,18 @@
 """Files as numbered lines, and errors that name their file and line."""
 
 import gzip
+import io
 import os
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import IO, Any, TypeVar
+from typing import IO, Any, TextIO, TypeVar
 
 from sklearn_quote._core.files import FilePath
-from sklearn_quote.datasets._decoding import check_decoded, decode_lines
+from sklearn_quote.datasets._decoding import BLOCK, check_decoded, decoded, lines_of
+from sklearn_quote.datasets._zip import ZipMember
 
 STANDARD_INPUT = "-"
 NumberedLine = tuple[int, str]
@@ -59,13 +61,33 @@ def unchecked_lines(
     path: FilePath, encoding: str | None = None, *, verbatim: bool = False
 ) -> Iterator[NumberedLine]:
     """Stream as `read_lines` does, but also yield damaged lines, for a caller that skips them."""
-    with open_bytes(path) as binary:
-        try:
-            lines = decode_lines(binary, encoding, newline="" if verbatim else None)
-            for number, line in enumerate(lines, 1):
-                yield number, line if verbatim else line.removeprefix("\ufeff")
-        except (EOFError, LookupError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
-            raise ValueError(f"{name_of(path)}: cannot be read: {error}") from None
+    with open_text(path, encoding, newline="" if verbatim else None) as stream:
+        yield from enumerate(lines_of(stream), 1) if verbatim else numbered_lines(path, stream)
+
+
+def numbered_lines(path: FilePath, stream: IO[str], opening: str = "") -> Iterator[NumberedLine]:
+    """Stream the lines without byte order marks. `opening` is what was already read."""
+    with unreadable(path):
+        if opening and not opening.endswith("\n"):
+            opening += next(lines_of(stream), "")
+        lines = chain(io.StringIO(opening), lines_of(stream))
+        for number, line in enumerate(lines, 1):
+            yield number, line.removeprefix("\ufeff")
+
+
+@contextmanager
+def open_text(path: FilePath, encoding: str | None, newline: str | None = None) -> Iterator[TextIO]:
+    with open_bytes(path) as binary, unreadable(path), decoded(binary, encoding, newline) as stream:
+        yield stream
+
+
+@contextmanager
+def unreadable(path: FilePath) -> Iterator[None]:
+    """Name the file in the errors of unpacking and decoding."""
+    try:
+        yield
+    except (EOFError, LookupError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
+        raise ValueError(f"{name_of(path)}: cannot be read: {error}") from None
 
 
 def look_ahead(items: Iterator[Item], count: int) -> tuple[list[Item], Iterator[Item]]:
@@ -88,9 +110,15 @@ def _raising_iterator(error: ValueError) -> Iterator[Any]:
     raise error
 
 
-def open_bytes(path: FilePath) -> IO[bytes] | gzip.GzipFile:
+@contextmanager
+def open_bytes(path: FilePath) -> Iterator[Any]:
+    with _open_packed(path) as file, gzip.open(file) if is_gzipped(path) else file as unpacked:
+        yield unpacked
+
+
+def _open_packed(path: FilePath) -> IO[bytes]:
+    if isinstance(path, ZipMember):
+        return path.open()
     if path == STANDARD_INPUT:
-        return open(sys.stdin.fileno(), "rb", closefd=False)
-    if is_gzipped(path):
-        return gzip.open(path)
-    return open(path, "rb")
+        return open(sys.stdin.fileno(), "rb", BLOCK, closefd=False)
+    return open(path, "rb", BLOCK)

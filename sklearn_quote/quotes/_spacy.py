@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from spacy.language import Language
@@ -49,6 +50,36 @@ class QuotationComponent:
         self._extractor = load_extractor(Path(path) / _MODEL_FILE).set_params(**self._settings)
         return self
 
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        with TemporaryDirectory() as folder:
+            self.to_disk(Path(folder))
+            return Path(folder, _MODEL_FILE).read_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        with TemporaryDirectory() as folder:
+            Path(folder, _MODEL_FILE).write_bytes(data)
+            return self.from_disk(Path(folder))
+
+
+class _JsonQuotation(Quotation, dict[str, Any]):
+    """It is a dict of its fields too, since that is all that ``doc.to_json`` can write."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.update(vars(self))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Quotation) and vars(self) == vars(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(Quotation(**self))
+
+    def __repr__(self) -> str:
+        return repr(Quotation(**self))
+
 
 @Language.factory(
     "sklearn_quote",
@@ -68,11 +99,16 @@ def make_component(
 
 def _get_quotations(doc: Doc) -> list[Quotation] | None:
     records = doc.user_data.get(_KEY)
-    return None if records is None else [Quotation(**record) for record in records]
+    return None if records is None else [_JsonQuotation(**record) for record in records]
 
 
-def _set_quotations(doc: Doc, quotations: Iterable[Quotation]) -> None:
-    doc.user_data[_KEY] = [dict(vars(quotation)) for quotation in quotations]
+def _set_quotations(doc: Doc, quotations: Iterable[Quotation | dict[str, Any]] | None) -> None:
+    """``doc.from_json`` gives dicts, or None."""
+    doc.user_data[_KEY] = (
+        None
+        if quotations is None
+        else [dict(each if isinstance(each, dict) else vars(each)) for each in quotations]
+    )
 
 
 Doc.set_extension("quotations", getter=_get_quotations, setter=_set_quotations, force=True)

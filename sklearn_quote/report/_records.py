@@ -25,9 +25,11 @@ class Records(NamedTuple):
     def as_jsonl(self) -> Iterator[str]:
         return (json_line(dict(zip(self.columns, row, strict=True))) + "\n" for row in self.rows)
 
-    def as_csv(self) -> str:
+    def as_csv(self, semicolons: bool) -> str:
         """Write them with the byte order mark by which Excel recognises UTF-8."""
-        return "\ufeff" + csv_lines([self.columns, *(map(_joined, row) for row in self.rows)])
+        return "\ufeff" + csv_lines(
+            [self.columns, *(map(_joined, row) for row in self.rows)], semicolons
+        )
 
     def as_table(self, width: int) -> Iterator[str]:
         """Yield aligned lines, whose last column wraps. Rich is too slow for so many rows."""

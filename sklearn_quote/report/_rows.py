@@ -77,7 +77,7 @@ def to_dataframe(y: Any, ids: Any = None) -> "pd.DataFrame":
     return table.astype({"confidence": float, "speaker_confidence": float})
 
 
-def csv_header(extra_columns: Sequence[str]) -> str:
+def csv_header(extra_columns: Sequence[str], semicolons: bool = False) -> str:
     """Write the first line, with the byte order mark by which Excel recognises UTF-8."""
     names = list(COLUMNS)
     given = [str(column) for column in extra_columns]
@@ -86,30 +86,41 @@ def csv_header(extra_columns: Sequence[str]) -> str:
             while name.casefold() in map(str.casefold, [*names, *given, *LATER_COLUMNS]):
                 name = f"article_{name}"
         names.append(name)
-    return "\ufeff" + csv_lines([[*names, *LATER_COLUMNS]])
+    return "\ufeff" + csv_lines([[*names, *LATER_COLUMNS]], semicolons)
 
 
 def csv_rows(
-    article: Article, quotations: Iterable[Quotation], extra_columns: Sequence[str]
+    article: Article,
+    quotations: Iterable[Quotation],
+    extra_columns: Sequence[str],
+    semicolons: bool = False,
 ) -> str:
     """Write a record for each quotation. They end in CRLF, which must not be translated."""
     extra = [article.extra.get(column) for column in extra_columns]
     added = [article.extra.get(column) for column in ADDED_FIELDS]
-    return csv_lines(
+    rows = (
         [*_row(article.id, quotation), *extra, quotation.speaker_confidence, *added]
         for quotation in quotations
     )
+    return csv_lines(rows, semicolons)
 
 
 def _row(article_id: Any, quotation: Quotation) -> list[Any]:
     return [article_id, *(getattr(quotation, field) for field in _FIELD_OF_COLUMN.values())]
 
 
-def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
+def csv_lines(rows: Iterable[Iterable[Any]], semicolons: bool) -> str:
+    """With `semicolons`, numbers also get the decimal comma that Excel then expects."""
     buffer = io.StringIO()
     # Quoting every cell keeps it whole in programs that also split at semicolons or tabs.
-    csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows(map(_cell, row) for row in rows)
+    writer = csv.writer(buffer, delimiter=";" if semicolons else ",", quoting=csv.QUOTE_ALL)
+    for row in rows:
+        writer.writerow(map(_cell, map(_with_decimal_comma, row) if semicolons else row))
     return buffer.getvalue()
+
+
+def _with_decimal_comma(value: Any) -> Any:
+    return str(value).replace(".", ",") if isinstance(value, float) else value
 
 
 def _cell(value: Any) -> str:

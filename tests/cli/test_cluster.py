@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -81,3 +82,20 @@ def test_extraction_outlives_a_worker_and_sends_the_model_once(client, run, monk
     assert Path("remote.jsonl").read_bytes() == Path("local.jsonl").read_bytes()
     assert victim not in client.run(os.getpid).values()
     assert "sklearn-quote" not in str(client.run(lambda dask_worker: list(dask_worker.plugins)))
+
+
+@pytest.mark.usefixtures("archive")
+def test_a_lost_scheduler_gets_a_plain_message(run, monkeypatch):
+    options = {"n_workers": 1, "processes": False, "protocol": "tcp", "dashboard_address": None}
+    cluster, write = distributed.LocalCluster(host="127.0.0.1", **options), PartialFile.write
+
+    def write_and_close(self, text):
+        if self.n_articles == 2:
+            cluster.close()
+        write(self, text)
+
+    monkeypatch.setattr(PartialFile, "write", write_and_close)
+    result = run(f"extract in.jsonl --output out.jsonl --scheduler {cluster.scheduler_address}")
+    assert result.status == 1
+    assert re.search(r"error: the scheduler at \S+ was lost", result.err)
+    assert "Traceback" not in result.err

@@ -46,7 +46,8 @@ def test_the_default_is_a_table_per_article(run):
     Path("bridge.txt").write_text(ENGLISH, "utf-8")
     Path("blank.txt").touch()
     result = run("extract bridge.txt blank.txt")
-    assert (result.status, result.err) == (0, "")
+    summary = "Articles read: 2, empty: 1, skipped: 0, quotations found: 1.\n"
+    assert (result.status, result.err) == (0, summary)
     [row] = [line for line in result.out.splitlines() if "The bridge is safe" in line]
     assert all(cell in row for cell in ("mayor", "said", "direct"))
     assert "blank: no quotations found" in result.out
@@ -72,7 +73,7 @@ def test_batches_are_split_by_language_and_keep_their_order(run, batches, monkey
 def test_a_given_language_is_used_and_a_warning_is_one_line(run, batches):
     result = run("extract - --language PT", ENGLISH)
     assert batches == [("pt", [ENGLISH])]
-    assert result.err == "warning: a first line and a second\n"
+    assert result.err.splitlines()[:-1] == ["warning: a first line and a second"]
 
 
 def test_the_outputs_name_can_choose_the_format(run):

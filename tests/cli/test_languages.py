@@ -28,7 +28,7 @@ def test_another_language_is_read_and_named_with_one_warning(run, jobs):
     assert [each["detected_language"] for each in records] == [*TEXTS, "es"]
     assert {each["language"] for each in records} == {"given"}
     assert records[2]["extracted_by"].startswith("pt,")
-    [warning] = result.err.splitlines()
+    warning, _summary = result.err.splitlines()
     assert (result.status, warning[:8]) == (0, "warning:")
     assert "seems to be in es" in warning
     assert "--model encoder" in warning
@@ -37,7 +37,7 @@ def test_another_language_is_read_and_named_with_one_warning(run, jobs):
 def test_known_languages_and_texts_with_no_words_give_no_warning(run):
     write(TEXTS["en"], TEXTS["pt"], "", "12 345", "Sim.", "OK \ud83d")
     result = run("extract in.jsonl --format csv")
-    assert result.err == ""
+    assert "warning" not in result.err
     assert [row["detected_language"] for row in csv.DictReader(io.StringIO(result.out))] == [
         "en",
         "pt",
@@ -52,4 +52,4 @@ def test_a_named_model_warns_of_the_other_known_language(run):
 def test_a_given_language_is_believed(run):
     write(TEXTS["es"])
     result = run("extract in.jsonl --language pt --format jsonl")
-    assert (json.loads(result.out)["detected_language"], result.err) == ("pt", "")
+    assert (json.loads(result.out)["detected_language"], "warning" in result.err) == ("pt", False)

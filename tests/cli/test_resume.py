@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from sklearn_quote.batch._extraction import Extraction
-from sklearn_quote.batch._resuming import open_partial
+from sklearn_quote.batch._resuming import fingerprint, open_partial
 
 pytestmark = pytest.mark.usefixtures("archive")
 
@@ -48,7 +48,9 @@ def test_resuming_gives_the_file_of_an_unbroken_run(run, interrupt, name, torn, 
         path = Path(f"{name}.{torn}")
         path.write_bytes(path.read_bytes()[:size])
     result = run(f"{command} --resume")
-    assert (result.status, result.err) == (0, f"Resuming after {n_kept} articles.\n")
+    first, summary = result.err.splitlines()
+    assert (result.status, first) == (0, f"Resuming after {n_kept} articles.")
+    assert f"read: 60, empty: 0, skipped: 0, done in an earlier run: {n_kept}," in summary
     assert outputs() == expected
 
 
@@ -109,3 +111,13 @@ def test_a_file_that_only_shares_the_name_is_kept(run, name):
     Path(name).write_text("my notes")
     assert run("extract in.jsonl --output out.csv").status == 1
     assert outputs() == {name: b"my notes"}
+
+
+def test_a_change_behind_a_symbolic_link_changes_the_fingerprint(run):
+    Path("real").mkdir()
+    Path("inputs").mkdir()
+    Path("inputs/link").symlink_to("../real")
+    Path("real/a.txt").write_text("Rain.")
+    before = fingerprint("", ["inputs"])
+    Path("real/a.txt").write_text("Snow.")
+    assert fingerprint("", ["inputs"]) != before

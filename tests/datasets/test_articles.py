@@ -17,15 +17,6 @@ ROWS = [["ID", "Matéria", "dia"], ["007", TEXTS[0], "2024-05-01"], ["8", TEXTS[
 ARTICLES = [("007", TEXTS[0], {"dia": "2024-05-01"}), ("8", TEXTS[1], {"dia": None})]
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_articles(tmp_path / name, **options))
-
-    return read
-
-
 def table(rows, delimiter=","):
     stream = io.StringIO()
     csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(rows)
@@ -38,8 +29,6 @@ def table(rows, delimiter=","):
         ("news.txt", "\ufeff\r\nOne.\r\nTwo.", [("news", "\nOne.\nTwo.")]),
         ("news.txt", "{Photo} One.", [("news", "{Photo} One.")]),
         ("news.txt", "", [("news", "")]),
-        ("news.jsonl", "", []),
-        ("news.csv", "", []),
         ("news.csv", 'id, text\n1, "a, b"', [("1", "a, b")]),
         ("news.jsonl", '{"text": "a", "quotations": "ignored"}\n\n', [("news", "a")]),
         ("news", '\n{"id": 0, "text": "a"}\n\n{"text": "b"}', [(0, "a"), ("news-2", "b")]),

@@ -43,7 +43,8 @@ def test_what_is_written_reads_back(tmp_path, name, sample):
 
 def test_what_is_not_given_is_blank(path):
     write_conllu(path, [[{"word": "São Paulo"}]], [[0]])
-    assert path.read_bytes() == "1\tSão Paulo\t_\t_\t_\t_\t0\t_\t_\t_\n\n".encode()
+    comments = "# sent_id = 1\n# text = São Paulo\n"
+    assert path.read_bytes() == f"{comments}1\tSão Paulo\t_\t_\t_\t_\t0\t_\t_\t_\n\n".encode()
 
 
 @pytest.mark.parametrize("save", SAVINGS.values(), ids=SAVINGS)

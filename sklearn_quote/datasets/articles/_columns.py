@@ -1,34 +1,24 @@
-"""Records with named fields: finding a table's header, and the column that holds the text."""
+"""Records with named fields, and the field that holds the text."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, islice, zip_longest
-from statistics import mean, mode
+from itertools import chain
+from statistics import mean
 from typing import Any, NamedTuple
-
-from sklearn_quote.datasets._lines import look_ahead
 
 SAMPLE_ROWS = 30
 PLAIN_TEXT_NAMES = ("text", "texto")
-# In the form that `_normalized` gives, the likeliest first.
-_TEXT_NAMES = (
+# In the form that `normalized` gives, the likeliest first.
+TEXT_NAMES = (
     *PLAIN_TEXT_NAMES,
     *("fulltext", "articletext", "bodytext", "maintext", "articlebody", "body", "content"),
-    *("textocompleto", "textointegral", "corpo", "conteudo"),
+    *("textocompleto", "textointegral", "corpo", "conteudo", "paragraphs"),
     *("article", "story", "artigo", "materia", "noticia", "reportagem"),
 )
-_MAX_NAME_LENGTH = 60
-_WORDS_IN_LONG_TEXT = 20
-_WORDS_IN_PROSE = 5
-
-
-class Row(NamedTuple):
-    """The cells of a row, and its `place` as messages give it: "news.csv, line 3"."""
-
-    place: str
-    cells: Sequence[Any]
+WORDS_IN_LONG_TEXT, WORDS_IN_PROSE = 20, 5
+_MAX_DEPTH = 3
 
 
 class Record(NamedTuple):
@@ -39,30 +29,34 @@ class Record(NamedTuple):
     missing_columns: Sequence[str] = ()  # The columns that a short row does not reach.
 
 
+Records = Iterator[Record | ValueError]
+
+
 def find_column(names: Iterable[str], *wanted: str) -> str | None:
     """Find the first of `wanted` among `names`: exactly, else ignoring case, accents, spacing."""
     names = list(names)
     exact = (name for name in wanted if name in names)
-    alike = (name for one in wanted for name in names if _normalized(name) == _normalized(one))
+    alike = (name for one in wanted for name in names if normalized(name) == normalized(one))
     return next(chain(exact, alike), None)
 
 
 def find_text_column(records: Sequence[Record], wanted: str | None) -> str:
     """Choose the column of articles, or raise a ValueError that lists the columns."""
-    names = list(dict.fromkeys(name for record in records for name in record.fields))
+    rows = [flattened(record.fields) for record in records]
+    names = list(dict.fromkeys(name for row in rows for name in row))
     if wanted:
         found = find_column(names, wanted)
     else:
-        words = {name: _mean_words(records, name) for name in names}
-        long = [name for name in names if words[name] >= _WORDS_IN_LONG_TEXT]
-        prose = [name for name in names if words[name] >= _WORDS_IN_PROSE]
+        words = {name: mean_words(row.get(name) for row in rows) for name in names}
+        long = [name for name in names if words[name] >= WORDS_IN_LONG_TEXT]
+        prose = [name for name in names if words[name] >= WORDS_IN_PROSE]
         found = (
             find_column(names, *PLAIN_TEXT_NAMES)
-            or find_column(long, *_TEXT_NAMES)
-            or find_column(prose, *_TEXT_NAMES)
+            or _with_usual_name(long)
+            or _with_usual_name(prose)
             or _only(long)
             or _only(prose)
-            or find_column(names, *_TEXT_NAMES)
+            or _with_usual_name(names)
         )
     if found is None:
         problem = f"there is no column {wanted!r}" if wanted else "no column is clearly the text"
@@ -70,75 +64,85 @@ def find_text_column(records: Sequence[Record], wanted: str | None) -> str:
     return found
 
 
-def find_header(rows: Sequence[Sequence[Any]], text_column: str | None) -> int:
-    """Return the position of the header among a table's first rows; titles may be above it."""
-    filled = [[str(cell) for cell in row if not _is_empty(cell)] for row in rows]
-    short = [
-        i for i, row in enumerate(filled) if all(len(cell) <= _MAX_NAME_LENGTH for cell in row)
-    ]
-    wanted = [text_column] if text_column else _TEXT_NAMES
-    named = [i for i in short if find_column(filled[i], *wanted)]
-    usual_width = mode(len(row) for row in reversed(filled))
-    full = [i for i in short if len(filled[i]) >= max(usual_width, 2)]
-    several = [i for i in short if len(filled[i]) > 1]
-    # Prefer a row of several cells: a title can look like a column's name, but is a single cell.
-    return next(chain((i for i in named if i in several), named, full, several), 0)
+def has_own_text(fields: dict[str, Any], text_column: str | None) -> bool:
+    """Tell an article from an object that only holds articles."""
+    if text_column:
+        return find_column(flattened(fields), text_column) is not None
+    if "text" in fields:
+        return True
+    texts = {name: value for name, value in flattened(fields).items() if isinstance(value, str)}
+    is_long = (mean_words([text]) >= WORDS_IN_LONG_TEXT for text in texts.values())
+    usual = _with_usual_name([*texts, *(name for name in fields if _are_paragraphs(fields[name]))])
+    return usual is not None or any(is_long)
 
 
-def table_records(
-    rows: Iterable[Row | ValueError], text_column: str | None
-) -> Iterator[Record | ValueError]:
-    """Name the cells of each row below the header. Errors among the rows pass through."""
-    rows = (
-        row for row in rows if isinstance(row, ValueError) or not all(map(_is_empty, row.cells))
+def flattened(fields: Mapping[str, Any], depth: int = 0) -> dict[str, Any]:
+    """Name each nested field by its path, as in ``fields.body``."""
+    flat: dict[str, Any] = {}
+    for name, value in fields.items():
+        if isinstance(value, dict) and value and depth < _MAX_DEPTH:
+            flat |= {f"{name}.{inner}": each for inner, each in flattened(value, depth + 1).items()}
+        else:
+            flat[name] = value
+    return flat
+
+
+def take_field(fields: Mapping[str, Any], path: str) -> tuple[Any, dict[str, Any]]:
+    """Return the value at a path that `flattened` gives, and the fields without it."""
+    rest = dict(fields)
+    if path in rest:
+        return rest.pop(path), rest
+    outer = next(
+        name for name in rest if isinstance(rest[name], dict) and path.startswith(f"{name}.")
     )
-    first, rows = look_ahead(rows, SAMPLE_ROWS)
-    valid = [row for row in first if isinstance(row, Row)]
-    if not valid:
-        yield from (row for row in rows if isinstance(row, ValueError))
-        return
-    header = valid[find_header([row.cells for row in valid], text_column)]
-    names = _column_names(header)
-    for row in islice(rows, first.index(header) + 1, None):
-        if isinstance(row, ValueError):
-            yield row
-        elif not all(map(_is_empty, row.cells[len(names) :])):
-            problem = f"the row has {len(row.cells)} cells, but the header has {len(names)}"
-            yield ValueError(f"{row.place}: {problem}")
-        elif row.cells != header.cells:  # Concatenated files repeat their header.
-            cells = zip_longest(names, header.cells, row.cells[: len(names)])
-            fields = {
-                name: None if cell == "" else cell
-                for name, title, cell in cells
-                if not (_is_empty(title) and _is_empty(cell))
-            }
-            yield Record(row.place, fields, names[len(row.cells) :])
+    value, rest[outer] = take_field(rest[outer], path[len(outer) + 1 :])
+    if not rest[outer]:
+        del rest[outer]
+    return value, rest
 
 
-def _column_names(header: Row) -> list[str]:
-    """Give each column a unique name, even if the header has none for it or repeats one."""
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header.cells, 1):
-        name = f"column_{number}" if _is_empty(cell) else str(cell).strip()
-        while name in names:
-            name = f"{name}_{number}"
-        names[name] = None
-    return list(names)
+def joined_paragraphs(value: Any) -> Any:
+    """Make one text of a list of paragraphs. Any other value stays as it is."""
+    if isinstance(value, list) and (not value or _are_paragraphs(value)):
+        return "\n\n".join(filter(None, map(_paragraph_text, value)))
+    return value
 
 
-def _is_empty(cell: Any) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
+def mean_words(cells: Iterable[Any]) -> float:
+    texts = (cell for cell in map(joined_paragraphs, cells) if isinstance(cell, str) and cell)
+    return mean([_n_words(text[:1000]) for text in texts] or [0])
+
+
+@lru_cache(maxsize=1024)
+def normalized(name: str) -> str:
+    return re.sub(r"[\s_\-\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
+
+
+def _n_words(text: str) -> int:
+    """Chinese and Japanese have no spaces, and about two letters a word."""
+    n_unspaced = 0 if text.isascii() else len(re.findall("[\u3040-\u9fff]", text))
+    return len(text.split()) + n_unspaced // 2
+
+
+def _are_paragraphs(value: Any) -> bool:
+    """They are strings, or blocks such as {"type": "paragraph", "text": "..."}."""
+    if not isinstance(value, list) or not any(map(_paragraph_text, value)):
+        return False
+    return all(isinstance(item, str | dict | None) for item in value)
+
+
+def _paragraph_text(item: Any) -> str:
+    text = item.get("text", item.get("content")) if isinstance(item, dict) else item
+    return text if isinstance(text, str) else ""
+
+
+def _with_usual_name(names: list[str]) -> str | None:
+    """A nested field may have it in any part of its path, as ``content.rendered`` does."""
+    nested = (
+        name for usual in TEXT_NAMES for name in names if usual in map(normalized, name.split("."))
+    )
+    return find_column(names, *TEXT_NAMES) or next(nested, None)
 
 
 def _only(names: list[str]) -> str | None:
     return names[0] if len(names) == 1 else None
-
-
-def _mean_words(records: Sequence[Record], name: str) -> float:
-    cells = (record.fields.get(name) for record in records)
-    return mean([len(cell[:1000].split()) for cell in cells if isinstance(cell, str)] or [0])
-
-
-@lru_cache(maxsize=1024)
-def _normalized(name: str) -> str:
-    return re.sub(r"[\s_\-\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())

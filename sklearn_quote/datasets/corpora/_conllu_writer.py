@@ -3,7 +3,7 @@
 import gzip
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any
 
 import numpy as np
@@ -46,15 +46,16 @@ def write_conllu(
     """
     sentences = _rows(Table.of(X), heads, relations)
     if like is None:
-        content = "".join(map(_text_of, sentences)).encode()
+        content = "".join(starmap(_text_of, enumerate(sentences, 1))).encode()
     else:
         content = "".join(_lines_like(like, sentences, relations is not None)).encode()
     with atomic_write(path) as file:
         file.write(gzip.compress(content, mtime=0) if is_gzipped(path) else content)
 
 
-def _text_of(rows: list[Row]) -> str:
-    return "".join("\t".join(row) + "\n" for row in rows) + "\n"
+def _text_of(number: int, rows: list[Row]) -> str:
+    comments = [f"# sent_id = {number}", f"# text = {' '.join(row.form for row in rows)}"]
+    return "\n".join([*comments, *map("\t".join, rows)]) + "\n\n"
 
 
 def _rows(table: Table, heads: Any, relations: Any) -> list[list[Row]]:

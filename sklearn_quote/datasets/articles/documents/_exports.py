@@ -1,0 +1,34 @@
+"""What the downloads of news databases have in common."""
+
+import re
+from collections.abc import Iterable
+
+from sklearn_quote.datasets.articles._dates import iso_date
+
+Fields = dict[str, str | None]
+_MAX_DATE_LINE = 80
+
+
+def article_fields(
+    paragraphs: Iterable[str],
+    headline: str | None = None,
+    outlet: str | None = None,
+    date: str | None = None,
+    byline: str | None = None,
+) -> Fields:
+    """Every article gets every field, so that a CSV's header has them all."""
+    return {
+        "text": "\n\n".join(filter(None, map(unwrapped, paragraphs))),
+        "headline": unwrapped(headline) or None,
+        "outlet": unwrapped(outlet) or None,
+        "date": iso_date(date or ""),
+        "byline": re.sub(r"(?i)^by ", "", unwrapped(byline)) or None,
+    }
+
+
+def is_date_line(line: str) -> bool:
+    return len(line) <= _MAX_DATE_LINE and iso_date(line) is not None
+
+
+def unwrapped(paragraph: str | None) -> str:
+    return " ".join(line.strip() for line in (paragraph or "").splitlines() if line.strip())
