@@ -48,8 +48,9 @@ def _encoding_of(binary: Any) -> str:
     from charset_normalizer import from_bytes
 
     # The threshold is disabled, or a short Portuguese line full of accents would count as noise.
-    match = from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=1e9).best()
-    return match.encoding if match else "utf-8"
+    matches = from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=1e9)
+    # Valid UTF-8 is hardly ever Windows-1252, however odd its characters look.
+    return "cp1252" if [match.encoding for match in matches] == ["cp1252"] else "utf-8"
 
 
 def _telling_line(binary: Any) -> bytes:

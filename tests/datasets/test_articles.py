@@ -7,6 +7,8 @@ import sys
 import unicodedata
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from sklearn_quote import load_extractor
 from sklearn_quote._core.quotation import MAX_CHARACTERS
@@ -59,6 +61,12 @@ def test_a_table_reads_the_same_however_it_is_saved(read, encoding, delimiter, e
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_few_or_late_accents_are_decoded(read, text, encoding):
     assert read("a.txt", text.encode(encoding))[0].text == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc", "Cf"]), max_size=30))
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_valid_utf_8_is_never_taken_for_another_encoding(read, text):
+    assert read("a.txt", f"Rain {text}")[0].text == f"Rain {text}"
 
 
 def test_another_encoding_can_be_named(read):
