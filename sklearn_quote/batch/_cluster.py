@@ -52,7 +52,11 @@ def dask_cluster(extraction: Extraction, address: str) -> Iterator[Runner]:
         except KilledWorker:
             raise OSError("several workers died on one batch; they may need more memory") from None
         except Exception as error:  # Dask raises several types, some of them bare, once it is gone
-            if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
+            is_own = isinstance(error, ValueError) or getattr(error, "filename", None)
+            is_lost = (
+                isinstance(error, CancelledError | CommClosedError) or client.status != "running"
+            )
+            if is_lost and not is_own:
                 raise OSError(
                     f"the scheduler at {address} was lost, or cancelled the work"
                 ) from None

@@ -139,7 +139,7 @@ def _prepare_checkpoint(checkpoint: BinaryIO, path: Path, run: bytes, resume: bo
 
 @contextmanager
 def _locked(output: Path) -> Iterator[None]:
-    """Hold a lock that the system releases however this process ends."""
+    """Hold a lock. Where there is no flock, filelock uses a plain file, or fails."""
     from filelock import FileLock, Timeout
 
     path = output.with_name(f".{output.name[:200]}.lock")

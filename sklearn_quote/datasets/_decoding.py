@@ -15,7 +15,7 @@ TOO_LONG = f"too long; the limit for one article is {MAX_CHARACTERS:,} character
 BLOCK = 2**16
 # What "surrogateescape" makes of undecodable bytes, and the NULs of binary files.
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
-_ASCII, _NOT_ASCII = bytes(range(128)), bytes(range(128, 256))
+_NOT_ASCII = bytes(range(128, 256))
 
 
 def decoded(binary: Any, encoding: str | None, newline: str | None = None) -> TextIO:
@@ -54,7 +54,7 @@ def _encoding_of(binary: Any) -> str:
 
 
 def _telling_line(binary: Any) -> bytes:
-    """Take the line with the most bytes outside ASCII, from the first block that has any."""
+    """Take a typical line that is not ASCII, from the first block that has any."""
     if binary.seekable():
         start, block = binary.tell(), b""
         with suppress(EOFError):  # reading will report it, after the lines before it
@@ -68,7 +68,13 @@ def _telling_line(binary: Any) -> bytes:
         return b""
     if len(block) >= BLOCK or not binary.seekable():
         block = block.rstrip(_NOT_ASCII)  # it may end within a character
-    return max(block.splitlines(), key=lambda line: len(line.translate(None, _ASCII)), default=b"")
+    # The middle one by its damage, so that one bad line cannot garble a whole file.
+    lines = sorted((line for line in block.splitlines() if not line.isascii()), key=_n_bad_bytes)
+    return lines[(len(lines) - 1) // 2] if lines else b""
+
+
+def _n_bad_bytes(line: bytes) -> int:
+    return len(line) - len(line.decode(errors="ignore").encode())
 
 
 def _may_be_damaged(text: str) -> bool:

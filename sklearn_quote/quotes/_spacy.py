@@ -75,10 +75,10 @@ class _JsonQuotation(Quotation, dict[str, Any]):
         return not self == other
 
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash(Quotation(**self))
+        return hash(Quotation(**vars(self)))
 
     def __repr__(self) -> str:
-        return repr(Quotation(**self))
+        return repr(Quotation(**vars(self)))
 
 
 @Language.factory(

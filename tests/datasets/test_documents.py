@@ -131,3 +131,9 @@ def test_a_damaged_file_is_named_and_the_next_is_read(tmp_path, name):
 def test_a_file_with_no_articles_is_pointed_out(read, name):
     with pytest.warns(UserWarning, match=f"{name}: there are no"):
         assert read(name, {"a.json": '{"articles": []}', "a.zip": zipped({})}.get(name, "")) == []
+
+
+def test_odd_headers_and_a_line_that_starts_with_from_harm_no_mail(read):
+    body = "From March to May 2024 it rained.\n"
+    mailbox = f"From a@b Mon Mar  2 10:00:00 2026\nFrom: a@\nDate: 1 Jan {'9' * 30}\n\n{body}"
+    assert read("a.mbox", mailbox) == [("a", body, {"headline": None, "date": None, "from": "a@"})]

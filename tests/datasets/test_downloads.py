@@ -166,3 +166,18 @@ def test_the_shared_files(folder):
         assert any(expected.get("holds", "") in each.text for each in found), name
         assert not any(expected.get("lacks", "\0") in each.text for each in found), name
         assert found[0].extra.items() >= expected.get("first", {}).items(), name
+
+
+def test_a_bodys_own_labels_and_a_marker_after_a_field_cut_nothing(read):
+    header = ["Bridge is safe", "Marlow Courier", "March 4, 2026", "Length: 30 words", "Body"]
+    body = ["Update: the mayor spoke on March 5, 2026 to the council.", *BODY]
+    paragraphs = [*header, *body, "Load-Date: March 5, 2026\nEnd of Document"] * 2
+    found = read("a.docx", WRITERS["a.docx"](paragraphs))
+    assert [each.text for each in found] == ["\n\n".join(body)] * 2
+
+
+def test_factivas_last_article_needs_no_number_and_none_a_copyright(read):
+    body = ["He sued over copyright, she said.", *BODY]
+    article = ["Bridge is safe", *FACTIVA_HEADER[:2], "Marlow Courier", *body]
+    text = "\n\n".join([*article, "Document\xa0MARCOU0020260304em3400001", *article])
+    assert [each.text for each in read("a.txt", text)] == ["\n\n".join(body)] * 2

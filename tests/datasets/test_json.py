@@ -97,5 +97,29 @@ VALUES = st.recursive(
 @given(st.lists(VALUES, min_size=1, max_size=4), st.integers(1, 9), st.sampled_from([None, 1]))
 def test_any_cut_between_chunks_gives_the_same(read, monkeypatch, values, size, indent):
     monkeypatch.setattr("sklearn_quote.datasets.articles._formats.BLOCK", size)
+    monkeypatch.setattr("sklearn_quote.datasets.articles._formats.MAX_OPENING", size)
     content = json.dumps([{"text": "a", "value": value} for value in values], indent=indent)
     assert [each.extra["value"] for each in read("a.json", content)] == values
+
+
+@pytest.mark.parametrize("key", ["tokens", "paragraphs"])
+def test_one_large_article_is_not_taken_for_an_array(read, key):
+    fields = {key: ["a word"] * 300_000, "text": "One."}
+    assert [each.text for each in read("a.json", json.dumps(fields, indent=1))] == ["One."]
+
+
+@pytest.mark.parametrize("own", [{"about": TEXT * 4}, {"query": {"text": "ferry"}}])
+def test_an_answers_own_words_are_no_article(read, own):
+    assert len(read("a.json", json.dumps(own | {"results": ITEMS}))) == 3
+
+
+def test_a_line_with_no_text_among_articles_is_reported(read):
+    errors, lines = [], [{"text": "a"}, {"items": []}, {"comments": [{"text": "b"}]}]
+    assert len(read("a.jsonl", "\n".join(map(json.dumps, lines)), on_error=errors.append)) == 1
+    assert len(errors) == 2
+
+
+def test_html_keeps_what_only_looks_like_a_tag(read):
+    text = "One.<br><br>She said <inaudible> to <a@b.org>.\n— Olá.<![odd x]>"
+    expected = "One.\n\nShe said <inaudible> to <a@b.org>.\n\n— Olá."
+    assert read("a.json", json.dumps({"text": text}))[0].text == expected

@@ -220,3 +220,15 @@ def test_a_random_table_gives_every_article_or_a_message(read, kind, data):
     assert texts(found) == [row[position] for row in rows] or (
         (errors or messages) and not is_plain
     )
+
+
+def test_a_transcript_with_tabs_is_one_article(read):
+    text = f"ANN:\tGood evening\nBO:\t{LONG}\nCY:\t{LONG}!\n"
+    with pytest.warns(UserWarning, match="if it is a table, name it .tsv"):
+        assert texts(read("a.txt", text)) == [text]
+
+
+def test_one_damaged_line_garbles_no_other(read):
+    errors, content = [], "id,text\n1,é\n2,ã\n3,ééé".encode() + b"\xc3\n"
+    assert texts(read("a.csv", content, on_error=errors.append)) == ["é", "ã"]
+    assert "line 4: byte 0xC3" in str(errors[0])

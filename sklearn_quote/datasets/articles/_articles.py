@@ -107,8 +107,6 @@ def read_articles(
         warnings.warn(f"{name_of(path)}: there are no files in it", stacklevel=2)
     if sheet is not None and "excel" not in kinds:
         warnings.warn(f"{name_of(path)} is no workbook, so the sheet is ignored", stacklevel=2)
-    if header is not None and kinds.isdisjoint({"excel", "delimited", "text"}):
-        warnings.warn(f"{name_of(path)} has no header row to choose", stacklevel=2)
 
 
 def _stem(path: FilePath) -> str:
@@ -137,7 +135,13 @@ def _file_articles(path: FilePath, options: Options) -> Articles:
         is_empty = True
         for records, kind in read_tables(path, options):
             text_column = None if kind == "document" else options.text_column
-            id_column = None if kind == "document" else options.id_column
+            id_column = options.id_column
+            if kind == "document" and id_column not in ("headline", "outlet", "date", "byline"):
+                id_column = None  # it is meant for the tables beside this file
+            if options.header is not None and kind in ("document", "json"):
+                warnings.warn(
+                    "the header's row is ignored in a file that is no table", stacklevel=2
+                )
             for item in _table_articles(_with_error_as_item(records), text_column, id_column, kind):
                 is_empty = False
                 yield item
@@ -182,7 +186,7 @@ def _table_articles(
         return
     try:
         text_name = find_text_column(sample, text_column)
-        _check_id_column(sample, id_column)
+        _check_id_column(sample, None if kind == "document" else id_column)
     except ValueError as error:
         yield error
         return

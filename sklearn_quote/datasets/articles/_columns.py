@@ -64,16 +64,22 @@ def find_text_column(records: Sequence[Record], wanted: str | None) -> str:
     return found
 
 
-def has_own_text(fields: dict[str, Any], text_column: str | None) -> bool:
-    """Tell an article from an object that only holds articles."""
+def names_text(fields: dict[str, Any], text_column: str | None) -> bool:
+    """Tell whether an object has the field that was given, or a usual one at its top."""
     if text_column:
         return find_column(flattened(fields), text_column) is not None
-    if "text" in fields:
-        return True
-    texts = {name: value for name, value in flattened(fields).items() if isinstance(value, str)}
-    is_long = (mean_words([text]) >= WORDS_IN_LONG_TEXT for text in texts.values())
-    usual = _with_usual_name([*texts, *(name for name in fields if _are_paragraphs(fields[name]))])
-    return usual is not None or any(is_long)
+    texts = (name for name, value in fields.items() if isinstance(joined_paragraphs(value), str))
+    return "text" in fields or find_column(texts, *TEXT_NAMES) is not None
+
+
+def has_own_text(fields: dict[str, Any], text_column: str | None) -> bool:
+    """Tell whether an object names its text, or has a field at any depth that may be one."""
+    if text_column or "text" in fields:
+        return names_text(fields, text_column)
+    values = {name: joined_paragraphs(value) for name, value in flattened(fields).items()}
+    texts = [name for name, value in values.items() if isinstance(value, str)]
+    is_long = (mean_words([values[name]]) >= WORDS_IN_LONG_TEXT for name in texts)
+    return _with_usual_name(texts) is not None or any(is_long)
 
 
 def flattened(fields: Mapping[str, Any], depth: int = 0) -> dict[str, Any]:
@@ -128,12 +134,17 @@ def _are_paragraphs(value: Any) -> bool:
     """They are strings, or blocks such as {"type": "paragraph", "text": "..."}."""
     if not isinstance(value, list) or not any(map(_paragraph_text, value)):
         return False
-    return all(isinstance(item, str | dict | None) for item in value)
+    is_article = any(
+        isinstance(item, dict) and find_column(item, "title", "headline") for item in value
+    )
+    return not is_article and all(isinstance(item, str | dict | None) for item in value)
 
 
 def _paragraph_text(item: Any) -> str:
-    text = item.get("text", item.get("content")) if isinstance(item, dict) else item
-    return text if isinstance(text, str) else ""
+    values = (
+        map(item.get, ("text", "content", "value", "html")) if isinstance(item, dict) else [item]
+    )
+    return next((value for value in values if isinstance(value, str)), "")
 
 
 def _with_usual_name(names: list[str]) -> str | None:

@@ -28,7 +28,8 @@ _SUFFIXES = {
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
 # Refused by name, or some would be read as plain text, with their markup as the article.
 _SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".msg": ".eml"}
-_SAVE_AS[".xml"] = _ANY_KIND = ".txt, .docx, .pdf, .html, .jsonl, .csv or .xlsx"
+_ANY_KIND = ".txt, .docx, .pdf, .html, .jsonl, .csv or .xlsx"
+_SAVE_AS[".xml"] = _ANY_KIND
 # Hidden files, Office's lock files, and what Windows, macOS and Spark leave in folders.
 _HIDDEN = re.compile(
     r"\.(?!\.?$)|~\$|(thumbs\.db|desktop\.ini|__macosx|_success|_temporary|(_common)?_metadata"

@@ -9,7 +9,14 @@ from sklearn_quote._core.files import FilePath
 from sklearn_quote.datasets._decoding import check_decoded
 from sklearn_quote.datasets._jsonl import parse_object
 from sklearn_quote.datasets._lines import NumberedLine, bad_line, name_of
-from sklearn_quote.datasets.articles._columns import Record, Records, has_own_text, normalized
+from sklearn_quote.datasets.articles._columns import (
+    Record,
+    Records,
+    flattened,
+    has_own_text,
+    names_text,
+    normalized,
+)
 from sklearn_quote.datasets.articles._json_stream import JsonStream
 
 MAX_DEPTH = 4
@@ -27,15 +34,23 @@ def is_json_lines(opening: str) -> bool:
 def json_lines_records(
     path: FilePath, lines: Iterable[NumberedLine], text_column: str | None
 ) -> Records:
+    """The first record shows whether each line is an article, or an API's answer."""
+    are_articles = None
     for number, line in lines:
         if line and not line.isspace():
             try:
                 check_decoded(line)
-                yield from _unwrapped(
-                    f"{name_of(path)}, line {number}", parse_object(line), text_column
-                )
+                place, fields = f"{name_of(path)}, line {number}", parse_object(line)
             except ValueError as error:
                 yield bad_line(path, number, error)
+                continue
+            if are_articles is None:
+                are_articles = not _article_arrays(fields, text_column)
+            yield from (
+                [Record(place, fields)]
+                if are_articles
+                else _articles_in(place, fields, text_column)
+            )
 
 
 def json_records(path: FilePath, chunks: Iterator[str], text_column: str | None) -> Records:
@@ -54,18 +69,24 @@ def _value_records(stream: JsonStream, text_column: str | None, depth: int) -> R
     elif stream.peek() != "{" or stream.is_small():
         yield from _decoded_records(stream, text_column)
     else:
-        place, fields, has_array = stream.place(), {}, False
-        for _ in stream.items("{", "}"):
-            key = stream.value()[0]
-            stream.take(":")
-            is_usual = stream.peek() == "[" and _is_array_name(str(key))
-            if is_usual or (stream.peek() in ("[", "{") and not stream.is_small()):
-                has_array = True
-                yield from _value_records(stream, text_column, depth + 1)
-            else:
-                fields[str(key)] = stream.value()[0]
-        if not has_array:
-            yield from _unwrapped(place, fields, text_column)
+        yield from _large_object_records(stream, text_column, depth)
+
+
+def _large_object_records(stream: JsonStream, text_column: str | None, depth: int) -> Records:
+    """Stream the arrays of objects in it, unless it turns out to be one long article."""
+    place, fields, has_array = stream.place(), dict[str, Any](), False
+    for _ in stream.items("{", "}"):
+        key = str(stream.value()[0])
+        stream.take(":")
+        may_hold_articles = stream.opens_objects() and not names_text(fields, text_column)
+        is_usual = stream.peek() == "[" and _is_array_name(key)
+        if may_hold_articles and (is_usual or not stream.is_small()):
+            has_array = True
+            yield from _value_records(stream, text_column, depth + 1)
+        else:
+            fields[key] = stream.value()[0]
+    if not has_array or names_text(fields, text_column):
+        yield from _articles_in(place, fields, text_column)
 
 
 def _decoded_records(stream: JsonStream, text_column: str | None) -> Records:
@@ -76,33 +97,39 @@ def _decoded_records(stream: JsonStream, text_column: str | None) -> Records:
     except ValueError as error:
         yield ValueError(f"{place}: {error}")
     else:
-        yield from _unwrapped(place, value, text_column)
+        yield from _articles_in(place, value, text_column)
 
 
-def _unwrapped(place: str, value: Any, text_column: str | None) -> Records:
+def _articles_in(place: str, value: Any, text_column: str | None) -> Records:
     """Yield an article, or else the articles of an API's answer."""
     if isinstance(value, str):
         yield Record(place, {"text": value})
     elif not isinstance(value, dict):
         yield ValueError(f"{place}: expected an object, not {json.dumps(value):.40}")
-    elif has_own_text(value, text_column) or not (arrays := list(_arrays_in(value, text_column))):
+    elif not (arrays := _article_arrays(value, text_column)):
         yield Record(place, value)
     else:
         for number, item in enumerate(chain(*arrays), 1):
-            yield from _unwrapped(f"{place}, item {number}", item, text_column)
+            yield from _articles_in(f"{place}, item {number}", item, text_column)
 
 
-def _arrays_in(
-    fields: dict[str, Any], text_column: str | None, depth: int = 0
-) -> Iterator[list[Any]]:
-    for key, value in fields.items():
-        if isinstance(value, dict) and depth < MAX_DEPTH:
-            yield from _arrays_in(value, text_column, depth + 1)
-        elif isinstance(value, list):
-            objects = [item for item in value if isinstance(item, dict)]
-            is_usual = _is_array_name(key) and (bool(objects) or not value)
-            if is_usual or any(has_own_text(item, text_column) for item in objects):
-                yield value
+def _article_arrays(fields: dict[str, Any], text_column: str | None) -> list[list[Any]]:
+    """Find the arrays of articles in an object. One that is itself an article has none."""
+    if names_text(fields, text_column):
+        return []
+    usual, others = [], []
+    for path, value in flattened(fields).items():
+        if isinstance(value, list):
+            has_text = any(
+                isinstance(item, dict) and has_own_text(item, text_column) for item in value
+            )
+            if _is_array_name(path.rpartition(".")[2]) and (has_text or not value):
+                usual.append(value)
+            elif has_text:
+                others.append(value)
+    if any(usual):
+        return usual
+    return [] if has_own_text(fields, text_column) else others or usual
 
 
 def _is_array_name(key: str) -> bool:

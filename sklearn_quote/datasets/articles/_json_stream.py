@@ -12,6 +12,8 @@ from sklearn_quote.datasets._lines import bad_line, name_of
 
 # An object that is larger than this is searched for its array, and not decoded whole.
 MAX_WHOLE_OBJECT = 2**20
+_LOOK_AHEAD = 1024
+_OPENS_OBJECTS = re.compile(r"(\[\s*)?\{")
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
@@ -50,6 +52,13 @@ class JsonStream:
             if self.peek() != closing:
                 self.take(",")
         self.take(closing)
+
+    def opens_objects(self) -> bool:
+        """Tell whether the next value is an object, or an array that starts with one."""
+        self.peek()
+        if len(self._text) - self._position < _LOOK_AHEAD:
+            self._read_more()
+        return bool(_OPENS_OBJECTS.match(self._text, self._position))
 
     def is_small(self) -> bool:
         return self._decoded(MAX_WHOLE_OBJECT) is not None

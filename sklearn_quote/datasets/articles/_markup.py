@@ -5,14 +5,23 @@ from html.parser import HTMLParser
 
 _BLOCK = re.compile(r"p|div|br|li|tr|h\d|blockquote|pre|section|article|figcaption")
 _UNREAD = ("script", "style", "title", "noscript")
-_TAG = re.compile(r"</(p|div|li|h\d|blockquote|a)>|<br ?/?>|<(p|div)[ >]", re.IGNORECASE)
+# Anything else in angle brackets, such as <inaudible> or an address, is text.
+_OTHER_TAG = re.compile(
+    r"a|abbr|aside|b|big|body|button|caption|center|cite|code|col|colgroup|d[dlt]|del|em|figure|font"
+    r"|footer|form|head|header|hr|html|i|iframe|img|input|ins|label|link|main|mark|meta|nav|ol|path"
+    r"|picture|q|s|small|source|span|strong|sub|sup|svg|t[dh]|table|tbody|tfoot|thead|time|u|ul"
+    r"|video|wbr|\w+[:-][\w-]+"
+)
+_BLOCK_END = re.compile(r"</(p|div|li|h\d|blockquote)>|^\s*<p[ >]", re.IGNORECASE)
+_INLINE = re.compile(r"<br ?/?>|<a [^<>]*href=", re.IGNORECASE)
 
 
 def is_html(text: str) -> bool:
-    """An article may mention a tag, so one is not enough unless the text starts with a tag."""
-    if "<" not in text or not (first := _TAG.search(text)):
+    """An article may mention tags, so these must open or close it, or be breaks and links."""
+    if "<" not in text:
         return False
-    return text.lstrip().startswith("<") or bool(_TAG.search(text, first.end()))
+    has_outer_tag = text.lstrip().startswith("<") or text.rstrip().endswith(">")
+    return (has_outer_tag and bool(_BLOCK_END.search(text))) or len(_INLINE.findall(text)) > 1
 
 
 def html_text(markup: str) -> str:
@@ -21,9 +30,11 @@ def html_text(markup: str) -> str:
     >>> html_text("<p><q>No,</q> said <b>Zo&euml;</b>.</p><ul><li>One</li></ul>")
     '“No,” said Zoë.\\n\\nOne'
     """
-    # WordPress leaves out <p>, and parts its paragraphs by empty lines.
+    # With no blocks, as WordPress stores it, the line ends part the paragraphs.
+    if not _BLOCK_END.search(markup):
+        markup = re.sub(r"\n(?![^<>]*>)", "<p>", markup)
     parser = _TextParser()
-    parser.feed(markup if re.search("<p[ >]", markup, re.I) else re.sub(r"\n\s*\n", "<p>", markup))
+    parser.feed(markup.replace("<![", "<! ["))  # the parser raises at a section that it lacks
     parser.close()
     paragraphs = (" ".join("".join(pieces).split()) for pieces in parser.paragraphs)
     return single_marks("\n\n".join(filter(None, paragraphs)))
@@ -43,6 +54,9 @@ class _TextParser(HTMLParser):
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._unread_tag = self._unread_tag or (tag if tag in _UNREAD else None)
         self._add_boundary(tag, "“")
+        written = self.get_starttag_text() or ""
+        if not (_BLOCK.fullmatch(tag) or _OTHER_TAG.fullmatch(tag) or "=" in written):
+            self.handle_data(written)
 
     def handle_endtag(self, tag: str) -> None:
         self._unread_tag = None if tag == self._unread_tag else self._unread_tag

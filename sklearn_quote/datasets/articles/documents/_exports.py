@@ -18,11 +18,11 @@ def article_fields(
 ) -> Fields:
     """Every article gets every field, so that a CSV's header has them all."""
     return {
-        "text": "\n\n".join(filter(None, map(unwrapped, paragraphs))),
-        "headline": unwrapped(headline) or None,
-        "outlet": unwrapped(outlet) or None,
+        "text": "\n\n".join(filter(None, map(joined_lines, paragraphs))),
+        "headline": joined_lines(headline) or None,
+        "outlet": joined_lines(outlet) or None,
         "date": iso_date(date or ""),
-        "byline": re.sub(r"(?i)^by ", "", unwrapped(byline)) or None,
+        "byline": re.sub(r"(?i)^by ", "", joined_lines(byline)) or None,
     }
 
 
@@ -30,5 +30,5 @@ def is_date_line(line: str) -> bool:
     return len(line) <= _MAX_DATE_LINE and iso_date(line) is not None
 
 
-def unwrapped(paragraph: str | None) -> str:
+def joined_lines(paragraph: str | None) -> str:
     return " ".join(line.strip() for line in (paragraph or "").splitlines() if line.strip())

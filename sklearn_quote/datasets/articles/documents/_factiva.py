@@ -1,6 +1,7 @@
 """The articles of a download from Factiva: a web page, or paragraphs of RTF, Word or PDF."""
 
 import re
+from itertools import pairwise, takewhile
 from typing import Any
 
 from sklearn_quote._core.files import FilePath
@@ -9,11 +10,11 @@ from sklearn_quote.datasets.articles.documents._exports import Fields, article_f
 
 _ARTICLE_CLASS = re.compile(r"""class=["']?article \w+Article""")
 # It ends each article, as in "Document NYTF000020050408dp1900j9s".
-_ACCESSION_NUMBER = re.compile(r"\w+ [A-Za-z0-9]{8}(19|20)\d{6}[a-z0-9]{9}")
+_ACCESSION_NUMBER = re.compile(r"\w+\s[A-Za-z0-9]{8}(19|20)\d{6}[a-z0-9]{9}")
 _WORD_COUNT = re.compile(r"\d[\d.,\s]* ?[^\W\d]+")
 _TIME = re.compile(r"\d\d?[:.]\d\d\b.{0,12}")
-_COPYRIGHT = re.compile(r"copyright|©|\(c\)|all rights reserved", re.IGNORECASE)
-_MAX_HEADER_LINES = 14
+_COPYRIGHT = re.compile(r"^\W*copyright|©|\(c\)|all rights reserved", re.IGNORECASE)
+_MAX_HEADER_LINES, _MAX_HEADER_WORDS = 14, 10
 
 
 def is_factiva_page(page: str) -> bool:
@@ -36,9 +37,10 @@ def paragraph_articles(paragraphs: list[str]) -> list[Fields] | None:
     """Return None if this is no download of Factiva's."""
     lines = [line for each in paragraphs for line in _header_lines_or_whole(each)]
     ends = [at for at, line in enumerate(lines) if _ACCESSION_NUMBER.fullmatch(line)]
-    articles = [
-        _line_fields(lines[start + 1 : end]) for start, end in zip([-1, *ends], ends, strict=False)
-    ]
+    parts = [lines[start + 1 : end] for start, end in pairwise([-1, *ends, len(lines)])]
+    if not ends or _date_position(parts[-1]) is None:
+        parts.pop()  # it is the search's summary, and not an article that was cut short
+    articles = list(map(_line_fields, parts))
     return articles if any(each["date"] for each in articles) else None
 
 
@@ -71,11 +73,16 @@ def _line_fields(lines: list[str]) -> Fields:
     bylines = [line for line in titles if line.startswith("By ")]
     headline = max((line for line in titles if line not in bylines), key=len, default=None)
     below = bylines or (titles[titles.index(headline) + 1 :] if headline else [])
-    header = range(at + 1, min(at + _MAX_HEADER_LINES, len(lines)))
-    end = next((each for each in header if _COPYRIGHT.search(lines[each])), at + 1)
+    header = list(takewhile(_may_be_header, lines[at + 1 : at + _MAX_HEADER_LINES]))
+    notices = [number for number, line in enumerate(header) if _COPYRIGHT.search(line)]
+    end = at + 1 + notices[0] if notices else at + 1
     return article_fields(
         lines[end + 1 :], headline, _outlet(lines, at), lines[at], next(iter(below), None)
     )
+
+
+def _may_be_header(line: str) -> bool:
+    return len(line.split()) <= _MAX_HEADER_WORDS or bool(_COPYRIGHT.search(line))
 
 
 def _date_position(lines: list[str]) -> int | None:

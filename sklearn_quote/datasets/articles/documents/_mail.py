@@ -16,7 +16,7 @@ from sklearn_quote.datasets.articles._columns import Record, Records
 from sklearn_quote.datasets.articles._dates import iso_date
 from sklearn_quote.datasets.articles._markup import html_text
 
-_MAILBOX_SEPARATOR = re.compile(rb"^From \S+ .*\d{4}.*\n", re.MULTILINE)
+_MAILBOX_SEPARATOR = re.compile(rb"^From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n", re.MULTILINE)
 
 
 def mail_records(path: FilePath, content: bytes, encoding: str | None) -> Records:
@@ -45,9 +45,9 @@ def _record(place: str, content: bytes, encoding: str | None) -> Record | ValueE
         text, is_html = _body(message, ("html", "plain"), encoding)
         fields: dict[str, Any] = {
             "text": html_text(text) if is_html else text,
-            "headline": str(message["subject"] or "") or None,
-            "date": iso_date(str(message["date"] or "")),
-            "from": str(message["from"] or "") or None,
+            "headline": _header(message, "subject"),
+            "date": iso_date(_header(message, "date") or ""),
+            "from": _header(message, "from"),
         }
     except ValueError as error:
         return ValueError(f"{place}: {error}")
@@ -57,6 +57,12 @@ def _record(place: str, content: bytes, encoding: str | None) -> Record | ValueE
     if names := [each.get_filename() or each.get_content_type() for each in attached]:
         warnings.warn(f"{place}: the attachments {names} are not read; save them", stacklevel=2)
     return Record(place, fields)
+
+
+def _header(message: EmailMessage, name: str) -> str | None:
+    """Decode it as plain text, since the parsers of addresses and dates raise at odd ones."""
+    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    return " ".join(str(policy.default.header_fetch_parse("subject", raw)).split()) or None
 
 
 def _parsed(content: bytes) -> EmailMessage:

@@ -1,121 +1,153 @@
 """The articles of a download from Nexis Uni, or from the older LexisNexis."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
 
 from sklearn_quote.datasets.articles.documents._exports import Fields, article_fields, is_date_line
 
-
-def _any_of(words: str, ending: str = "") -> re.Pattern[str]:
-    return re.compile(rf"\s*(?:{words}){ending}", re.IGNORECASE)
-
-
-# The words of each language in which Nexis shows its pages.
-_END = _any_of(
+# Each has the words of the languages in which Nexis shows its pages.
+_END_WORDS = (
     "End of Document|Ende des Dokuments|Fin d[ue] document|Fin del documento|Fim do documento"
-    "|Einde van (het )?document|Fine del documento",
-    r"\s*$",
+    "|Einde van (?:het )?document|Fine del documento"
 )
-_BODY = _any_of("Body|Text|Texte|Textkörper|Corps|Tekst|Texto|Cuerpo|Corpo", r"\s*$")
-_TRAILER = _any_of("Classification|Klassifi[kz]\\w+|Classificatie|Graphic|Grafik", r"\s*$")
-_BYLINE = _any_of("Byline|Autor|Auteur|Autore|Author", r"\s*:\s*")
-_LOAD_DATE = _any_of("Load-Date|Update|Date-Chargement|Laaddatum|Eingestellt am", r"\s*:")
-_LENGTH = _any_of("Length|Länge|Longueur|Lengte|Longitud|Lunghezza|Extensão", r"\s*:\s*\d")
-_HEADER_FIELD = _any_of(
-    "Byline|Autor|Auteur|Autore|Author|Section|Rubrik|Rubrique|Sectie|Dateline|Highlight|Source"
-    "|Length|Länge|Longueur|Lengte|Longitud|Lunghezza|Origine-Depeche|Guests|Anchors|Show",
-    r"\s*:",
-)
-_TRAILER_FIELD = _any_of(
-    "Load-Date|Update|Date-Chargement|Language|Sprache|Langue|Graphic|Grafik|Graphique|Notes|Url"
-    "|Publication-Type|Publikationstyp|Type-Publication|Document-Type|Journal-Code|Zeitungs-Code"
-    "|Subject|Organization|Company|Ticker|Industry|Person|Geographic|Country|State|City|Type"
-    "|Correction|Correction-Date",
-    r"\s*:",
-)
-_COPYRIGHT = _any_of(r"Copyright\b|©|All Rights Reserved")
+_BYLINE_WORDS = "Byline|Autor|Auteur|Autore|Author"
+_LENGTH_WORDS = "Length|Länge|Longueur|Lengte|Longitud|Lunghezza|Extensão"
+_LOAD_DATE_WORDS = "Load-Date|Update|Date-Chargement|Laaddatum|Eingestellt am"
 # As in "3 of 10 DOCUMENTS" and "Dokument 3 von 10".
 _NUMBER, _DOCUMENT = r"\d+ (?:of|von|de|van|di|sur) \d+", r"do[ck]ument\w*"
-DOCUMENT_NUMBER = re.compile(
-    rf"^[ \t\ufeff]*(?:FOCUS - )?(?:{_NUMBER} {_DOCUMENT}|{_DOCUMENT} {_NUMBER})[ \t]*$",
-    re.IGNORECASE | re.MULTILINE,
-)
+_NUMBER_WORDS = rf"(?:FOCUS - )?(?:{_NUMBER} {_DOCUMENT}|{_DOCUMENT} {_NUMBER})"
 _MAX_HEADER_PARAGRAPHS = 25
+
+
+def _line(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\s*(?:{words})\s*$", re.IGNORECASE)
+
+
+def _label(words: str, value: str = "") -> re.Pattern[str]:
+    return re.compile(rf"\s*(?:{words})\s*:\s*{value}", re.IGNORECASE)
+
+
+_END, _START = _line(_END_WORDS), _line(_NUMBER_WORDS)
+_BODY = _line("Body|Text|Texte|Textkörper|Corps|Tekst|Texto|Cuerpo|Corpo")
+_TRAILER = _line(r"Classification|Klassifi[kz]\w+|Classificatie|Graphic|Grafik")
+_BYLINE, _LENGTH, _LOAD_DATE = (
+    _label(_BYLINE_WORDS),
+    _label(_LENGTH_WORDS, r"\d"),
+    _label(_LOAD_DATE_WORDS),
+)
+_HEADER_FIELD = _label(
+    f"{_BYLINE_WORDS}|{_LENGTH_WORDS}|Section|Rubrik|Rubrique|Sectie|Dateline|Highlight|Source"
+    "|Origine-Depeche|Guests|Anchors|Show"
+)
+_TRAILER_FIELD = _label(
+    f"{_LOAD_DATE_WORDS}|Language|Sprache|Langue|Graphic|Grafik|Graphique|Notes|Url|Type|State"
+    "|Publication-Type|Publikationstyp|Type-Publication|Document-Type|Journal-Code|Zeitungs-Code"
+    "|Subject|Organization|Company|Ticker|Industry|Person|Geographic|Country|City|Correction"
+    "|Correction-Date"
+)
+_COPYRIGHT = re.compile(r"\s*(Copyright\b|©|All Rights Reserved)", re.IGNORECASE)
+_MARKER_LINE = re.compile(rf"(?im)^([^\S\n]*(?:{_END_WORDS}|{_NUMBER_WORDS})[^\S\n]*)$")
 
 
 def nexis_articles(paragraphs: list[str]) -> list[Fields] | None:
     """Return None if this is no download of either database."""
-    starts = [at for at, each in enumerate(paragraphs) if DOCUMENT_NUMBER.fullmatch(each)]
+    # A marker may share its paragraph with a field.
+    pieces = (piece for each in paragraphs for piece in _MARKER_LINE.split(each))
+    paragraphs = [piece.strip("\n") for piece in pieces if piece.strip()]
+    starts = [at for at, each in enumerate(paragraphs) if _START.match(each)]
     ends = [at for at, each in enumerate(paragraphs) if _END.match(each)]
-    if starts:
-        bounds = pairwise([*starts, len(paragraphs)])
-        articles = [_lexisnexis_fields(paragraphs[start + 1 : end]) for start, end in bounds]
-    else:
-        parts = (
-            paragraphs[start + 1 : end] for start, end in pairwise([-1, *ends, len(paragraphs)])
-        )
-        articles = [
-            _nexis_uni_fields(part, at == 0) for at, part in enumerate(parts) if part and ends
-        ]
-    return articles if len(starts or ends) > 1 or any(each["date"] for each in articles) else None
+    articles = []
+    if starts and len(starts) >= len(ends):
+        for start, end in pairwise([*starts, len(paragraphs)]):
+            articles.append(_lexisnexis_fields(paragraphs[start + 1 : end]))
+    elif ends:
+        for start, end in pairwise([-1, *ends, len(paragraphs)]):
+            if part := paragraphs[start + 1 : end]:
+                articles.append(_nexis_uni_fields(part, may_have_cover=start < 0))
+    has_headers = any(each["date"] for each in articles) or any(map(_LENGTH.match, paragraphs))
+    return articles if articles and has_headers else None
 
 
 def _nexis_uni_fields(paragraphs: list[str], may_have_cover: bool) -> Fields:
     """It has a headline, an outlet, a date, a copyright, fields, "Body", the text, and fields."""
-    length = _first(_LENGTH, paragraphs)
-    marker = _first(_BODY, paragraphs, length or 0)
-    if marker is None and length is None:
-        return article_fields(paragraphs)
-    if marker is None or marker > (length or marker) + _MAX_HEADER_PARAGRAPHS:
-        marker = _last_of_run(_HEADER_FIELD, paragraphs, length or 0)
-    header, body = paragraphs[: marker + 1], paragraphs[marker + 1 :]
-    header = list(_header_lines(header))
-
+    start = _start_of_body(paragraphs)
+    header, body = list(_header_lines(paragraphs[:start])), paragraphs[start:]
     # The last date is the article's: a cover has that of the download, and an index has headlines.
     dates = [at for at, line in enumerate(header) if _is_own_date(line)]
-    at = dates[-1] if dates else _first(_COPYRIGHT, header) or _first(_HEADER_FIELD, header) or 0
+    at = dates[-1] if dates else _first(_is_below_date, header, default=0)
     titles = header[max(at - 2, 0) : at] if may_have_cover else header[:at]
-    headline, outlet = [None, None, *titles][-2:] if len(titles) < 2 else titles[:2]
+    headline = titles[0] if len(titles) > 1 else None
+    outlet = titles[min(len(titles), 2) - 1] if titles else None
 
-    trailer = _first(_TRAILER, body), _first(_LOAD_DATE, body)
-    body = body[: min((each for each in trailer if each is not None), default=len(body))]
-    body = [each for each in body if each not in ("ABSTRACT", "FULL TEXT")]
-    return article_fields(
-        body, headline, outlet, header[at] if dates else None, _byline(header[at:])
-    )
+    end = _first(lambda each: _TRAILER.match(each) or _is_load_date(each), body, default=len(body))
+    if any(map(_LENGTH.match, body[end:])):
+        end = len(body)  # another article has run into this one, and must not be cut off
+    body = [each for each in body[:end] if each not in ("ABSTRACT", "FULL TEXT")]
+    date = header[at] if dates else None
+    return article_fields(body, headline, outlet, date, _byline(header[at:]))
+
+
+def _start_of_body(paragraphs: list[str]) -> int:
+    """It follows "Body", or else the fields around the length."""
+    length = _first(_LENGTH.match, paragraphs, default=-1)
+    marker = _first(_BODY.match, paragraphs, default=-1)
+    if marker >= 0 and (length < 0 or marker <= length + _MAX_HEADER_PARAGRAPHS):
+        return marker + 1
+    return 0 if length < 0 else _end_of_run(_HEADER_FIELD.match, paragraphs, length)
 
 
 def _lexisnexis_fields(paragraphs: list[str]) -> Fields:
     """It has a centred outlet and date, a headline, fields, the text, fields, and a copyright."""
     opening = paragraphs[:_MAX_HEADER_PARAGRAPHS]
-    first_field, length = _first(_HEADER_FIELD, opening), _first(_LENGTH, opening)
+    first_field = _first(_is_header_field, opening, default=len(opening))
     centred = list(takewhile(lambda each: each.startswith("  "), opening[:first_field]))
-    lines = [line for each in centred or opening[:2] for line in each.splitlines()]
-    date = next(filter(is_date_line, map(str.strip, lines)), None)
+    lines = [line.strip() for each in centred or opening[:2] for line in each.splitlines()]
+    date = next(filter(is_date_line, lines), None)
     n_titles = len(centred) or (2 if date else 0)
-    if first_field is None:
-        return article_fields(
-            _without_trailer(paragraphs[n_titles:]), None, lines[0] if n_titles else None, date
-        )
-    start = _last_of_run(_HEADER_FIELD, paragraphs, length or first_field) + 1
-    headline = " ".join(paragraphs[n_titles:first_field])
     outlet = lines[0] if n_titles else None
-    body = _without_trailer(paragraphs[start:])
-    return article_fields(body, headline, outlet, date, _byline(paragraphs[first_field:start]))
+    if first_field == len(opening):
+        return article_fields(_without_trailer(paragraphs[n_titles:]), None, outlet, date)
+    length = _first(_LENGTH.match, opening, default=first_field)
+    start = _end_of_run(_is_header_field, paragraphs, length)
+    headline, byline = (
+        " ".join(paragraphs[n_titles:first_field]),
+        _byline(paragraphs[first_field:start]),
+    )
+    return article_fields(_without_trailer(paragraphs[start:]), headline, outlet, date, byline)
 
 
 def _without_trailer(body: list[str]) -> list[str]:
     """Cut from the run of fields that has the date of loading, or that ends the article."""
-    end = _first(_LOAD_DATE, [each if each.partition(":")[0].isupper() else "" for each in body])
-    end = len(body) if end is None else end
+    end = _first(_is_load_date, body, default=len(body))
     while end and (_COPYRIGHT.match(body[end - 1]) or _is_trailer_field(body[end - 1])):
         end -= 1
     return body[:end]
 
 
+def _is_header_field(paragraph: str) -> bool:
+    """LexisNexis writes its labels in capitals, unlike an article's own "Source: Reuters"."""
+    return bool(_HEADER_FIELD.match(paragraph)) and paragraph.partition(":")[0].isupper()
+
+
 def _is_trailer_field(paragraph: str) -> bool:
     return bool(_TRAILER_FIELD.match(paragraph)) and paragraph.partition(":")[0].isupper()
+
+
+def _is_load_date(paragraph: str) -> bool:
+    """Nothing but a date follows its label, unlike an article's own "Update: …"."""
+    label = _LOAD_DATE.match(paragraph)
+    value = paragraph[label.end() :].partition("\n")[0] if label else ""
+    return len(value.split()) <= 5 and is_date_line(value)
+
+
+def _is_own_date(line: str) -> bool:
+    is_field = bool(re.match(r"[^\d:]{2,30}:\s", line))
+    return not is_field and not _COPYRIGHT.match(line) and is_date_line(line)
+
+
+def _is_below_date(line: str) -> bool:
+    return bool(_COPYRIGHT.match(line) or _HEADER_FIELD.match(line))
 
 
 def _header_lines(header: list[str]) -> Iterator[str]:
@@ -126,19 +158,13 @@ def _header_lines(header: list[str]) -> Iterator[str]:
         yield from lines if is_several else [paragraph.strip()]
 
 
-def _is_own_date(line: str) -> bool:
-    is_field = bool(re.match(r"[^\d:]{2,30}:\s", line))
-    return not is_field and not _COPYRIGHT.match(line) and is_date_line(line)
-
-
 def _byline(header: list[str]) -> str | None:
     return next((line[found.end() :] for line in header if (found := _BYLINE.match(line))), None)
 
 
-def _first(pattern: re.Pattern[str], paragraphs: list[str], start: int = 0) -> int | None:
-    positions = range(start, len(paragraphs))
-    return next((at for at in positions if pattern.match(paragraphs[at])), None)
+def _first(test: Callable[[str], object], paragraphs: list[str], default: int) -> int:
+    return next((at for at, paragraph in enumerate(paragraphs) if test(paragraph)), default)
 
 
-def _last_of_run(pattern: re.Pattern[str], paragraphs: list[str], start: int) -> int:
-    return start + len(list(takewhile(pattern.match, paragraphs[start + 1 :])))
+def _end_of_run(test: Callable[[str], object], paragraphs: list[str], start: int) -> int:
+    return start + 1 + len(list(takewhile(test, paragraphs[start + 1 :])))

@@ -2,11 +2,14 @@
 
 import csv
 import re
+import warnings
 from itertools import islice
 from statistics import mean, mode
 from typing import Any, NamedTuple
 
+from sklearn_quote._core.files import FilePath
 from sklearn_quote.datasets._decoding import MAX_LINE
+from sklearn_quote.datasets._lines import name_of
 from sklearn_quote.datasets.articles._columns import SAMPLE_ROWS
 from sklearn_quote.datasets.articles.tables._header import find_header, has_long_cell, width_of
 
@@ -17,9 +20,13 @@ _DELIMITERS = f"\t;|,{NO_DELIMITER}"
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
 # Inside a cell, this shows that the file has another separator.
 _OPENS_QUOTED_CELL = re.compile(r'[\t|]"|[;,]"(?![\s)]|$)')
-# A dialect's score is the share of rows as wide as the header, and more for a sure header, and for
-# one that names the text. A single column always has even rows, so those count for less.
-_EVEN_ROWS, _ONE_COLUMN, _HEADER, _NAMES_TEXT = 0.9, 0.7, 0.5, 0.3
+# A dialect's score is the share of rows that are as wide as the header, with these for the rest.
+_SHORT_ROW = 0.5  # some programs leave out the empty cells that end a row
+_ONE_COLUMN = 0.7  # in place of the share, which a single column always has in full
+_HEADER, _NAMES_TEXT = 0.5, 0.3  # for a sure header, and more if it names the text
+_MISREAD_ROWS = -2  # times the share of rows with a cell that another separator would open
+# The least share at which a text file's rows count as even.
+_EVEN_ROWS = 0.9
 
 
 class Dialect(NamedTuple):
@@ -35,15 +42,22 @@ def find_dialect(lines: list[str], text_column: str | None) -> Dialect:
     return max(dialects, key=lambda dialect: _score(dialect, lines, text_column))
 
 
-def is_tab_separated(lines: list[str], text_column: str | None, is_utf16: bool) -> bool:
+def is_tab_separated(
+    path: FilePath, lines: list[str], text_column: str | None, is_utf16: bool
+) -> bool:
     """Tell a table that Excel saved as text from an article that has tabs.
 
     Excel's "Unicode text" is UTF-16, so even rows are then enough, with no header.
     """
     if len(lines) < 2 or not any("\t" in line.strip() for line in lines[:SAMPLE_ROWS]):
         return False
-    needed = _EVEN_ROWS if is_utf16 else _EVEN_ROWS + _HEADER
-    return _score(_dialect(lines, "\t"), lines, text_column) > needed
+    score = _score(_dialect(lines, "\t"), lines, text_column)
+    if score > (_EVEN_ROWS if is_utf16 else _EVEN_ROWS + _HEADER + _NAMES_TEXT):
+        return True
+    if score > _EVEN_ROWS + _HEADER:
+        message = f"{name_of(path)} is read as one article; if it is a table, name it .tsv"
+        warnings.warn(message, stacklevel=2)
+    return False
 
 
 def _score(dialect: Dialect, lines: list[str], text_column: str | None) -> float:
@@ -51,7 +65,7 @@ def _score(dialect: Dialect, lines: list[str], text_column: str | None) -> float
     if not rows:
         return 0
     n_misread = sum(any(map(_OPENS_QUOTED_CELL.search, row)) for row in rows)
-    return _fit(rows, dialect, text_column) - 2 * n_misread / len(rows)
+    return _fit(rows, dialect, text_column) + _MISREAD_ROWS * n_misread / len(rows)
 
 
 def _fit(rows: list[list[str]], dialect: Dialect, text_column: str | None) -> float:
@@ -61,8 +75,7 @@ def _fit(rows: list[list[str]], dialect: Dialect, text_column: str | None) -> fl
     if width == 1:
         is_one_column = max(widths) == 1 and dialect.delimiter == NO_DELIMITER
         return _ONE_COLUMN + (_HEADER + _NAMES_TEXT) * names_text if is_one_column else 0
-    # Some programs leave out the empty cells that end a row.
-    fits = [1 if each == width else 0.5 * (1 < each < width) for each in widths]
+    fits = [1 if each == width else _SHORT_ROW * (1 < each < width) for each in widths]
     fits += [0 for row in rows[:position] if has_long_cell(row)]  # articles that would be lost
     score = mean(fits) + _HEADER * (header is not None) + _NAMES_TEXT * names_text
     # In prose, a space follows a comma.
@@ -84,7 +97,7 @@ def _dialect(lines: list[str], delimiter: str) -> Dialect:
         return Dialect(delimiter, is_quoted=not _has_no_quoting(lines))
     # A line of bare names such as "id, text" shows it.
     names = re.compile(rf"\w[\w ]{{0,30}}?(\{delimiter} \w{{1,30}})+\s*")
-    is_spaced = bool(lines) and any(names.fullmatch(line) for line in lines[:1])
+    is_spaced = bool(lines and names.fullmatch(lines[0]))
     return Dialect(delimiter, is_spaced=is_spaced)
 
 

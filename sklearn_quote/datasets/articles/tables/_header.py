@@ -21,6 +21,8 @@ from sklearn_quote.datasets.articles._columns import (
 Cells = Sequence[Any]
 # A cell with this many words is more likely an article than a title.
 _WORDS_IN_DATA = 12
+# No row of data has one of these as a whole cell.
+_COLUMN_NAMES = "id", "date", "data", "url", "title", "titulo", "headline", "author", "autor"
 
 
 class Row(NamedTuple):
@@ -41,6 +43,7 @@ class Header(NamedTuple):
 def find_header(rows: Sequence[Cells], text_column: str | None) -> Header | None:
     """Find the header among a table's first rows that are not empty. Titles may be above it."""
     wanted = [text_column] if text_column else TEXT_NAMES
+    # On a tie the last rows count, since the first may be titles.
     usual_width = mode(map(width_of, reversed(rows)))
     named: list[int] = []
     for position, cells in enumerate(rows):
@@ -131,6 +134,8 @@ def has_long_cell(cells: Cells) -> bool:
 
 def _is_data(cells: Cells, below: Sequence[Cells]) -> bool:
     """A row is data if a cell is like those under it, or is prose in the column of the text."""
+    if find_column(map(str, cells), *_COLUMN_NAMES):
+        return False
     columns = [_column(below, at, unlike=cells) for at in range(len(cells))]
     for cell, column in zip(cells, columns, strict=True):
         has_digit = not _is_empty(cell) and any(map(str.isdigit, str(cell)))
