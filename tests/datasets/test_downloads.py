@@ -181,3 +181,13 @@ def test_factivas_last_article_needs_no_number_and_none_a_copyright(read):
     article = ["Bridge is safe", *FACTIVA_HEADER[:2], "Marlow Courier", *body]
     text = "\n\n".join([*article, "Document\xa0MARCOU0020260304em3400001", *article])
     assert [each.text for each in read("a.txt", text)] == ["\n\n".join(body)] * 2
+
+
+def test_a_line_like_a_trailers_heading_a_magazines_date_and_a_lost_marker(read):
+    body = ["Graphic", *BODY * 8]
+    article = ["Bridge is safe", "Marlow Monthly", "Spring 2026", "Length: 30 words", "Body", *body]
+    [found] = read("a.docx", WRITERS["a.docx"]([*article, "End of Document"]))
+    assert found.text == "\n\n".join(body)
+    assert (found.extra["headline"], found.extra["date"]) == ("Bridge is safe", None)
+    with pytest.warns(UserWarning, match="missing after 'Bridge is safe'"):
+        read("a.docx", WRITERS["a.docx"]([*article, *article, "End of Document"]))

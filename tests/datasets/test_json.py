@@ -123,3 +123,16 @@ def test_html_keeps_what_only_looks_like_a_tag(read):
     text = "One.<br><br>She said <inaudible> to <a@b.org>.\n— Olá.<![odd x]>"
     expected = "One.\n\nShe said <inaudible> to <a@b.org>.\n\n— Olá."
     assert read("a.json", json.dumps({"text": text}))[0].text == expected
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "records"])
+@pytest.mark.parametrize("n_rows", [2, 1500])
+def test_each_layout_of_pandas(read, orient, n_rows):
+    texts = [f"{TEXT * 20} {number}" for number in range(n_rows)]
+    frame = pytest.importorskip("pandas").DataFrame({"desk": "city", "text": texts})
+    assert [each.text for each in read("a.json", frame.to_json(orient=orient))] == texts
+
+
+def test_a_text_that_an_api_cut_is_pointed_out(read):
+    with pytest.warns(UserWarning, match="the API cut them short"):
+        read("a.json", json.dumps([{"content": "Rain… [+3456 chars]"}]))

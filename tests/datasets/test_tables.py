@@ -232,3 +232,14 @@ def test_one_damaged_line_garbles_no_other(read):
     errors, content = [], "id,text\n1,é\n2,ã\n3,ééé".encode() + b"\xc3\n"
     assert texts(read("a.csv", content, on_error=errors.append)) == ["é", "ã"]
     assert "line 4: byte 0xC3" in str(errors[0])
+
+
+def test_commas_in_one_column_of_prose_are_no_separators(read):
+    lines = ["It is safe, the mayor said on Monday.", "Two men were held after it, police said."]
+    with pytest.warns(UserWarning, match="no row is clearly a header"):
+        assert texts(read("a.csv", "\n".join(lines))) == lines
+
+
+def test_a_title_like_a_columns_name_and_a_header_in_a_new_order(read):
+    rows = [["Content"], ["Day", "Full story"], [1, LONG], ["Full story", "Day"], [LONG, 2]]
+    assert texts(read("a.csv", table(rows))) == [LONG, LONG]

@@ -1,5 +1,6 @@
 """Unlabelled articles, streamed from files in common formats."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, count
@@ -42,6 +43,8 @@ class Article(NamedTuple):
     text: str
     extra: Mapping[str, Any] = {}
 
+
+_CUT_BY_API = re.compile(r"\[\+?\d+ chars\]$")
 
 Articles = Iterator[Article | ValueError]
 
@@ -226,6 +229,8 @@ def _article(fields: dict[str, Any], text_column: str, id_column: str, kind: str
         article_id, fields = take_field(fields, id_path)
     if kind != "document" and not has_results and is_html(text):
         text = html_text(text)
+    if _CUT_BY_API.search(text[-30:]):
+        warnings.warn('some texts end as in "[+1234 chars]": the API cut them short', stacklevel=1)
 
     extra = {
         f"input_{name}" if name in ("id", "text", "quotations") else name: value

@@ -14,7 +14,7 @@ PLAIN_TEXT_NAMES = ("text", "texto")
 TEXT_NAMES = (
     *PLAIN_TEXT_NAMES,
     *("fulltext", "articletext", "bodytext", "maintext", "articlebody", "body", "content"),
-    *("textocompleto", "textointegral", "corpo", "conteudo", "paragraphs"),
+    *("textocompleto", "textointegral", "corpo", "conteudo", "paragraphs", "contentelements"),
     *("article", "story", "artigo", "materia", "noticia", "reportagem"),
 )
 WORDS_IN_LONG_TEXT, WORDS_IN_PROSE = 20, 5

@@ -30,10 +30,10 @@ _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suf
 _SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".msg": ".eml"}
 _ANY_KIND = ".txt, .docx, .pdf, .html, .jsonl, .csv or .xlsx"
 _SAVE_AS[".xml"] = _ANY_KIND
-# Hidden files, Office's lock files, and what Windows, macOS and Spark leave in folders.
+# Hidden files, Office's lock files, and what Windows, macOS, Spark and Nexis add to folders.
 _HIDDEN = re.compile(
     r"\.(?!\.?$)|~\$|(thumbs\.db|desktop\.ini|__macosx|_success|_temporary|(_common)?_metadata"
-    r"|_(started|committed)_\w+)$",
+    r"|_(started|committed)_\w+|.*_doclist\.docx)$",
     re.IGNORECASE,
 )
 

@@ -1,6 +1,7 @@
 """The records of JSON Lines, and of JSON as APIs give it: an array, or an object that holds one."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -20,7 +21,10 @@ from sklearn_quote.datasets.articles._columns import (
 from sklearn_quote.datasets.articles._json_stream import JsonStream
 
 MAX_DEPTH = 4
-_ARRAY_NAMES = "articles results items docs documents data hits posts stories news records rows"
+# Of the arrays that hold articles, and of the objects around those.
+_ARRAY_NAMES = re.compile(
+    "articles|results?|response|items|docs|documents|data|hits|posts|stories|news|records|rows"
+)
 
 
 def is_json_lines(opening: str) -> bool:
@@ -79,6 +83,7 @@ def _large_object_records(stream: JsonStream, text_column: str | None, depth: in
         key = str(stream.value()[0])
         stream.take(":")
         may_hold_articles = stream.opens_objects() and not names_text(fields, text_column)
+        may_hold_articles &= stream.peek() == "[" or _is_array_name(key)
         is_usual = stream.peek() == "[" and _is_array_name(key)
         if may_hold_articles and (is_usual or not stream.is_small()):
             has_array = True
@@ -115,6 +120,8 @@ def _articles_in(place: str, value: Any, text_column: str | None) -> Records:
 
 def _article_arrays(fields: dict[str, Any], text_column: str | None) -> list[list[Any]]:
     """Find the arrays of articles in an object. One that is itself an article has none."""
+    if rows := _keyed_rows(fields, text_column):
+        return [rows]
     if names_text(fields, text_column):
         return []
     usual, others = [], []
@@ -132,5 +139,24 @@ def _article_arrays(fields: dict[str, Any], text_column: str | None) -> list[lis
     return [] if has_own_text(fields, text_column) else others or usual
 
 
+def _keyed_rows(fields: dict[str, Any], text_column: str | None) -> list[dict[str, Any]]:
+    """Read articles by their keys, or a table by its columns, as pandas writes them."""
+    values = list(fields.values())
+    if fields.keys() - {"index"} == {"columns", "data"} and all(
+        isinstance(v, list) for v in values
+    ):
+        rows = (row for row in fields["data"] if isinstance(row, list))
+        return [dict(zip(map(str, fields["columns"]), row, strict=False)) for row in rows]
+    if not values or not all(isinstance(value, dict) for value in values):
+        return []
+    if all(names_text(value, text_column) for value in values) and len(values) > 1:
+        return [{"id": key} | value for key, value in fields.items()]
+    keys = values[0].keys()
+    is_indexed = all(map(str.isdigit, keys)) or (len(keys) > 1 and len(values) > 1)
+    if is_indexed and all(value.keys() == keys for value in values):
+        return [{name: column[key] for name, column in fields.items()} for key in keys]
+    return []
+
+
 def _is_array_name(key: str) -> bool:
-    return normalized(key) in _ARRAY_NAMES.split()
+    return bool(_ARRAY_NAMES.fullmatch(normalized(key)))

@@ -13,12 +13,12 @@ _OTHER_TAG = re.compile(
     r"|video|wbr|\w+[:-][\w-]+"
 )
 _BLOCK_END = re.compile(r"</(p|div|li|h\d|blockquote)>|^\s*<p[ >]", re.IGNORECASE)
-_INLINE = re.compile(r"<br ?/?>|<a [^<>]*href=", re.IGNORECASE)
+_INLINE = re.compile(r"<br ?/?>|<a [^<>]*href=|&([lr][ds]quo|quot|#\d+);", re.IGNORECASE)
 
 
 def is_html(text: str) -> bool:
-    """An article may mention tags, so these must open or close it, or be breaks and links."""
-    if "<" not in text:
+    """An article may mention tags, so these must open or close it, or be breaks, links or marks."""
+    if "<" not in text and "&" not in text:
         return False
     has_outer_tag = text.lstrip().startswith("<") or text.rstrip().endswith(">")
     return (has_outer_tag and bool(_BLOCK_END.search(text))) or len(_INLINE.findall(text)) > 1

@@ -1,6 +1,7 @@
 """The articles of a download from Nexis Uni, or from the older LexisNexis."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
 
@@ -17,7 +18,7 @@ _LOAD_DATE_WORDS = "Load-Date|Update|Date-Chargement|Laaddatum|Eingestellt am"
 # As in "3 of 10 DOCUMENTS" and "Dokument 3 von 10".
 _NUMBER, _DOCUMENT = r"\d+ (?:of|von|de|van|di|sur) \d+", r"do[ck]ument\w*"
 _NUMBER_WORDS = rf"(?:FOCUS - )?(?:{_NUMBER} {_DOCUMENT}|{_DOCUMENT} {_NUMBER})"
-_MAX_HEADER_PARAGRAPHS = 25
+_MAX_HEADER_PARAGRAPHS, _MAX_CAPTION_WORDS = 25, 120
 
 
 def _line(words: str) -> re.Pattern[str]:
@@ -46,6 +47,8 @@ _TRAILER_FIELD = _label(
     "|Subject|Organization|Company|Ticker|Industry|Person|Geographic|Country|City|Correction"
     "|Correction-Date"
 )
+_FIELD = re.compile(r"\s*[^\d:]{2,30}:\s")
+_MONTH_AND_YEAR = re.compile(r"[^\d]{3,25}\d{4}")
 _COPYRIGHT = re.compile(r"\s*(Copyright\b|©|All Rights Reserved)", re.IGNORECASE)
 _MARKER_LINE = re.compile(rf"(?im)^([^\S\n]*(?:{_END_WORDS}|{_NUMBER_WORDS})[^\S\n]*)$")
 
@@ -80,12 +83,31 @@ def _nexis_uni_fields(paragraphs: list[str], may_have_cover: bool) -> Fields:
     headline = titles[0] if len(titles) > 1 else None
     outlet = titles[min(len(titles), 2) - 1] if titles else None
 
-    end = _first(lambda each: _TRAILER.match(each) or _is_load_date(each), body, default=len(body))
-    if any(map(_LENGTH.match, body[end:])):
-        end = len(body)  # another article has run into this one, and must not be cut off
-    body = [each for each in body[:end] if each not in ("ABSTRACT", "FULL TEXT")]
+    if any(map(_LENGTH.match, body)) and any(map(_BODY.match, body)):
+        message = f'"End of Document" is missing after {headline!r}, so the next article joins it'
+        warnings.warn(message, stacklevel=2)
+    body = [
+        each for each in body[: _start_of_trailer(body)] if each not in ("ABSTRACT", "FULL TEXT")
+    ]
     date = header[at] if dates else None
     return article_fields(body, headline, outlet, date, _byline(header[at:]))
+
+
+def _start_of_trailer(body: list[str]) -> int:
+    """An article may have a line such as "Graphic" too, but much more of its text follows that."""
+    end, n_words_after = len(body), 0
+    for at in reversed(range(len(body))):
+        paragraph = body[at]
+        if _TRAILER.match(paragraph) or _is_load_date(paragraph):
+            end = at
+        elif _FIELD.match(paragraph):
+            if end == at + 1 and ":\xa0" in paragraph:  # Nexis's own fields have that space
+                end = at
+        else:
+            n_words_after += len(paragraph.split())
+        if n_words_after > _MAX_CAPTION_WORDS:
+            break
+    return end
 
 
 def _start_of_body(paragraphs: list[str]) -> int:
@@ -142,8 +164,9 @@ def _is_load_date(paragraph: str) -> bool:
 
 
 def _is_own_date(line: str) -> bool:
-    is_field = bool(re.match(r"[^\d:]{2,30}:\s", line))
-    return not is_field and not _COPYRIGHT.match(line) and is_date_line(line)
+    """A magazine's has no day, and so gives no `date`."""
+    is_date = is_date_line(line) or bool(_MONTH_AND_YEAR.fullmatch(line))
+    return is_date and not _FIELD.match(line) and not _COPYRIGHT.match(line)
 
 
 def _is_below_date(line: str) -> bool:

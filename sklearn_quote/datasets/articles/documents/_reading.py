@@ -1,6 +1,7 @@
 """The records of a file that is read whole: a text, a document, a page or a download."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
 from sklearn_quote._core.files import FilePath
@@ -20,6 +21,7 @@ from sklearn_quote.datasets.articles.documents import _factiva, _mail, _nexis, _
 from sklearn_quote.datasets.articles.documents._exports import Fields, joined_lines
 
 MAX_DOCUMENT_BYTES = 200_000_000
+_USUAL_ENCODING = re.compile(r"(?i)utf-?(8|16)|(us-)?ascii|iso-8859-1|windows-1252|latin-?1")
 _PARAGRAPH_READERS = {
     "word": _office.word_paragraphs,
     "rtf": _office.rtf_paragraphs,
@@ -41,7 +43,10 @@ def text_records(path: FilePath, lines: Iterator[NumberedLine]) -> Records:
 
 def document_records(path: FilePath, kind: str, encoding: str | None) -> Records:
     if kind == "page":
-        return _page_records(path, _whole_text(path, unchecked_lines(path, encoding)))
+        page = _whole_text(path, unchecked_lines(path, encoding))
+        if encoding is None:
+            _warn_of_other_encoding(path, page)
+        return _page_records(path, page)
     with unreadable(path), open_bytes(path) as file:
         content = file.read(MAX_DOCUMENT_BYTES + 1)
     if len(content) > MAX_DOCUMENT_BYTES:
@@ -56,6 +61,15 @@ def document_records(path: FilePath, kind: str, encoding: str | None) -> Records
     paragraphs = [each.strip() for each in _PARAGRAPH_READERS[kind](path, content) if each.strip()]
     text = "\n\n".join(map(joined_lines, paragraphs) if kind == "pdf" else paragraphs)
     return _records(path, _download_articles(paragraphs) or [{"text": text}])
+
+
+def _warn_of_other_encoding(path: FilePath, page: str) -> None:
+    declared = re.search(r"""(?i)<meta[^>]*charset=["']?([\w-]+)""", page[:4096])
+    if declared and not page.isascii() and not _USUAL_ENCODING.fullmatch(declared[1]):
+        message = (
+            f"{name_of(path)} says that it is in {declared[1]}; if so, give that as --encoding"
+        )
+        warnings.warn(message, stacklevel=2)
 
 
 def _page_records(path: FilePath, page: str) -> Records:

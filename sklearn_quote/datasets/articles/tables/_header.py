@@ -50,12 +50,13 @@ def find_header(rows: Sequence[Cells], text_column: str | None) -> Header | None
         names = [str(cell).strip() for cell in cells]
         if name := find_column(names, *wanted):
             below = _column(rows[position + 1 :], names.index(name), unlike=cells)
-            if text_column or _may_be_text(cells, below, rows[position + 1 :]):
+            # A title can look like a column's name, but is a single cell.
+            is_title = _n_filled(cells) == 1 < usual_width
+            if not is_title and (text_column or _may_be_text(cells, below, rows[position + 1 :])):
                 named.append(position)
         elif width_of(cells) >= max(usual_width, 2) and _is_data(cells, rows[position + 1 :]):
             break  # a header cannot come after the data
     if named:
-        # A title can look like a column's name, but is a single cell.
         return Header(next((at for at in named if _n_filled(rows[at]) > 1), named[0]), True)
 
     full = [at for at, cells in enumerate(rows) if width_of(cells) >= usual_width]
@@ -86,8 +87,11 @@ def table_records(
             yield Record(row.place, dict(zip(untitled, map(_value, row.cells), strict=True)))
         elif row.number <= header.number or row.cells == titles:
             continue  # concatenated files repeat their header
+        elif len(row.cells) == len(titles) and set(row.cells) == set(titles):
+            titles, names = row.cells, _column_names(row.cells)  # and may reorder it
         elif len(row.cells) > len(names) and width_of(row.cells) > len(names):
             problem = f"the row has {len(row.cells)} cells, but the header has {len(names)}"
+            problem += f" (row {header.number}; --header N names another)"
             yield ValueError(f"{row.place}: {problem}")
         else:
             cells = zip_longest(names, titles, row.cells[: len(names)])
@@ -138,6 +142,8 @@ def _is_data(cells: Cells, below: Sequence[Cells]) -> bool:
         return False
     columns = [_column(below, at, unlike=cells) for at in range(len(cells))]
     for cell, column in zip(cells, columns, strict=True):
+        if str(cell).endswith(".") and mean_words([cell]) >= WORDS_IN_PROSE:
+            return True
         has_digit = not _is_empty(cell) and any(map(str.isdigit, str(cell)))
         if str(cell).strip() in column or (has_digit and _shape(cell) in map(_shape, column)):
             return True
