@@ -55,6 +55,11 @@ def test_the_header_is_not_a_short_row_of_data(read, header, delimiter):
     assert texts(read("a.csv", table(rows, delimiter=delimiter))) == TEXTS
 
 
+@pytest.mark.parametrize("name", ["text", "Words"])
+def test_an_index_may_have_no_name(read, name):
+    assert texts(read("a.csv", table([["", name], *enumerate(TEXTS)]))) == TEXTS
+
+
 def test_with_no_sure_header_every_row_is_read_and_a_flag_settles_it(read):
     content = table([n, "city", text] for n, text in enumerate(TEXTS[2:] + TEXTS[:2]))
     with pytest.warns(UserWarning, match=r"a\.csv, line 1: no row is clearly a header.*--header"):

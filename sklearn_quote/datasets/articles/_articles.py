@@ -92,13 +92,15 @@ def read_articles(
     """
     if header is not None and not (isinstance(header, int) and header >= 0):
         raise ValueError(f"header must be a row's number from 1, or 0 for none, not {header!r}")
-    options, kinds = Options(text_column, id_column, encoding, sheet, header), set()
+    options = Options(text_column, id_column, encoding, sheet, header)
+    has_files = has_workbook = False
     for file in find_files(path):
         if isinstance(file, ValueError):
             found: Articles = iter([file])
         else:
             found = _with_ids(_file_articles(file, options), _stem(file))
-        kinds.add(None if isinstance(file, ValueError) else kind_of(file) or "text")
+            has_workbook |= kind_of(file) == "excel"
+        has_files = True
         for item in found:
             if isinstance(item, Article):
                 yield item
@@ -106,9 +108,9 @@ def read_articles(
                 raise item
             else:
                 on_error(item)
-    if not kinds:
+    if not has_files:
         warnings.warn(f"{name_of(path)}: there are no files in it", stacklevel=2)
-    if sheet is not None and "excel" not in kinds:
+    if sheet is not None and not has_workbook:
         warnings.warn(f"{name_of(path)} is no workbook, so the sheet is ignored", stacklevel=2)
 
 

@@ -51,7 +51,7 @@ def find_header(rows: Sequence[Cells], text_column: str | None) -> Header | None
         if name := find_column(names, *wanted):
             below = _column(rows[position + 1 :], names.index(name), unlike=cells)
             # A title can look like a column's name, but is a single cell.
-            is_title = _n_filled(cells) == 1 < usual_width
+            is_title = _n_filled(cells) == 1 and width_of(cells) < usual_width
             if not is_title and (text_column or _may_be_text(cells, below, rows[position + 1 :])):
                 named.append(position)
         elif width_of(cells) >= max(usual_width, 2) and _is_data(cells, rows[position + 1 :]):
@@ -60,7 +60,8 @@ def find_header(rows: Sequence[Cells], text_column: str | None) -> Header | None
         return Header(next((at for at in named if _n_filled(rows[at]) > 1), named[0]), True)
 
     full = [at for at, cells in enumerate(rows) if width_of(cells) >= usual_width]
-    first = next((at for at in full if _n_filled(rows[at]) > 1), full[0])
+    # pandas gives its index no name, so in two columns one name is enough.
+    first = next((at for at in full if _n_filled(rows[at]) > 1 or width_of(rows[at]) == 2), full[0])
     if usual_width == 1 and any(map(has_long_cell, rows[:first])):
         first = full[0]  # the table has one column, and a later row is too wide
     return None if _is_data(rows[first], rows[first + 1 :]) else Header(first, False)
@@ -156,7 +157,7 @@ def _is_data(cells: Cells, below: Sequence[Cells]) -> bool:
 
 
 def _may_be_text(cells: Cells, column: list[str], below: Sequence[Cells]) -> bool:
-    """ "Article" in a row of data is no header, if the prose is in another column."""
+    """A row of data that has "Article" is no header, if the prose is in another column."""
     return mean_words(column) >= WORDS_IN_PROSE or not _is_data(cells, below)
 
 
