@@ -32,7 +32,7 @@ class ShortMention(NamedTuple):
 
 
 class Evidence:
-    """It holds numbers and names, and no text, so that an archive can stream through it.
+    """It holds numbers and names, and no whole text, so that an archive can stream through it.
 
     Articles are numbered from 0, in the order that they are added.
     """

@@ -33,9 +33,10 @@ class ShortNames:
         self._evidence, self._scores, self._entities = evidence, scores, entities
         self._meanings = meanings
         self._by_surname = defaultdict[str, set[Entity]](set)
+        # A lone "Francisco" is no surname, in an archive whose speakers have it as a first name.
+        given = first_names() & {name.words[0] for name in entities}
         for name, entity in entities.items():
-            # A lone "Francisco" is hardly ever someone's surname.
-            if entity.is_person and name.words[-1] not in first_names():
+            if entity.is_person and name.words[-1] not in given:
                 self._by_surname[name.words[-1]].add(entity)
 
     def is_person(self, name: Name) -> bool:

@@ -121,7 +121,7 @@ def labelled_records(
         yield record, quotations
     if n_doubts:
         others = f" (and {n_doubts - 1} more such faults)" if n_doubts > 1 else ""
-        warnings.warn(f"{name_of(path)}, {first_doubt}{others}", stacklevel=3)
+        warnings.warn(f"{name_of(path)}, {first_doubt}{others}", stacklevel=4)
 
 
 def format_record(
