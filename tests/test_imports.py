@@ -100,6 +100,25 @@ def test_light_work_loads_neither_scikit_learn_nor_numba(code):
     assert run.stdout == "[]\n"
 
 
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--help", "Find who said"),
+        ("--version", "sklearn-quote 0."),
+        ("extract --colour", "--colour"),
+    ],
+)
+def test_help_and_mistakes_load_neither_scikit_learn_nor_numba(arguments, words):
+    script = (
+        "import atexit, sys; from sklearn_quote.cli import main; "
+        "atexit.register(lambda: print({'sklearn', 'numba'} & sys.modules.keys())); main()"
+    )
+    command = [sys.executable, "-c", script, *arguments.split()]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert words in run.stdout + run.stderr
+    assert run.stdout.endswith("set()\n")
+
+
 def test_a_model_loads_where_nothing_else_was_imported():
     script = "import sys; from sklearn_quote import load_model; print(load_model(sys.argv[1]))"
     model = ROOT / "tests" / "model_files" / "v1" / "crf.model"

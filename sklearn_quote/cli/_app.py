@@ -3,6 +3,8 @@
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -23,6 +25,22 @@ app = typer.Typer(
 )
 for command in (extract, speakers, report, topics, train, evaluate):
     app.command()(command)
+
+
+def _print_version(is_given: bool) -> None:
+    if is_given:
+        print(f"sklearn-quote {version('sklearn-quote')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Only declares the options that stand before a command."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
