@@ -63,7 +63,7 @@ class Quotation:
 
 
 _FIELD_NAMES = tuple(Quotation.__dataclass_fields__)
-_TEXT_OF_ROLE = {role: f"{role}_text" for role in ROLES}
+TEXT_OF_ROLE = {role: f"{role}_text" for role in ROLES}
 
 
 def _checked_spans(role: str, given: Any) -> Spans:
@@ -83,7 +83,7 @@ def quotation_in(text: str, given: Mapping[str, Any]) -> Quotation:
     quotation = object.__new__(Quotation)
     fields = vars(quotation)
     fields.update(zip(_FIELD_NAMES, map(given.get, _FIELD_NAMES), strict=True))
-    for role, name in _TEXT_OF_ROLE.items():
+    for role, name in TEXT_OF_ROLE.items():
         fields[role] = spans = () if fields[role] is None else _checked_spans(role, fields[role])
         fields[name] = text[spans[0][0] : spans[0][1]] if len(spans) == 1 else text_of(text, spans)
     check_spans(text, quotation)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sized
 from itertools import pairwise
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,11 @@ def as_samples(values: Any, name: str) -> list[Any]:
     if is_frame or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise ValueError(f"{name} must be a list, not {type(values).__name__}")
     return list(values)
+
+
+def check_count(name: str, value: Any) -> None:
+    if not isinstance(value, Integral) or value < 1:
+        raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
 
 
 def check_same_length(X: Sized, y: Sized, names: tuple[str, str] = ("X", "y")) -> None:

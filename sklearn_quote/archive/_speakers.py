@@ -1,11 +1,10 @@
 """Who is quoted in many articles, and what is reprinted."""
 
 from collections.abc import Hashable, Mapping
-from numbers import Integral
 from typing import Any
 
 from sklearn_quote._core.quotation import check_articles, check_quotations
-from sklearn_quote._core.samples import as_samples, check_same_length, is_missing
+from sklearn_quote._core.samples import as_samples, check_count, check_same_length, is_missing
 from sklearn_quote.archive._aliases import Aliases
 from sklearn_quote.archive._completing import completed
 from sklearn_quote.archive._counting import RepeatedQuotation, Speaker, SpeakerCounter
@@ -75,11 +74,9 @@ def repeated_quotations(
     list of RepeatedQuotation
         The most repeated first.
     """
-    if not isinstance(n, Integral) or n < 1:
-        raise ValueError(f"n must be a whole number from 1 up, not {n!r}")
-    return _filled(SpeakerCounter(Aliases(aliases), finds_repeats=True), X, y, None).most_repeated(
-        int(n)
-    )
+    check_count("n", n)
+    counter = SpeakerCounter(Aliases(aliases), finds_repeats=True)
+    return _filled(counter, X, y, None).most_repeated(int(n))
 
 
 def _filled(counter: SpeakerCounter, X: Any, y: Any, by: Any) -> SpeakerCounter:

@@ -6,13 +6,12 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sklearn_quote._core.quotation import check_articles, check_quotations, with_texts
-from sklearn_quote._core.samples import Array
+from sklearn_quote._core.samples import Array, check_count
 from sklearn_quote.archive._aliases import Aliases
 from sklearn_quote.archive._merging import MergedNames
 from sklearn_quote.datasets.articles._articles import Article
@@ -87,9 +86,8 @@ def quoted_by_topic(
     >>> quoted_by_topic(X, y, n_topics=2, n_terms=1)[0]
     Topic(terms=['bridge'], articles=[0, 1], n_quotations=1, speakers={'Reis': 1})
     """
-    for name, value in (("n_topics", n_topics), ("n_terms", n_terms)):
-        if not isinstance(value, Integral) or value < 1:
-            raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
+    check_count("n_topics", n_topics)
+    check_count("n_terms", n_terms)
     texts = check_articles(X)
     pairs = zip(texts, check_quotations(texts, y), strict=True)
     articles = [

@@ -29,10 +29,9 @@ class Format(StrEnum):
     BRAT = "brat"
 
 
+JSONL_SUFFIXES = ".jsonl", ".ndjson", ".json"
 _BY_SUFFIX = {
-    ".jsonl": Format.JSONL,
-    ".ndjson": Format.JSONL,
-    ".json": Format.JSONL,
+    **dict.fromkeys(JSONL_SUFFIXES, Format.JSONL),
     ".csv": Format.CSV,
     ".html": Format.HTML,
     ".htm": Format.HTML,
@@ -62,14 +61,18 @@ def format_of(output: Path | None) -> Format:
     return _BY_SUFFIX.get(suffix, Format.TABLE)
 
 
+def check_semicolons(semicolons: bool, is_csv: bool) -> None:
+    if semicolons and not is_csv:
+        raise typer.BadParameter("it is only for CSV", param_hint="'--semicolons'")
+
+
 def record_format_of(
     output_format: Format, archive: Archive, semicolons: bool
 ) -> RecordFormat | None:
     """Describe JSON Lines or CSV output for this archive; the other formats give None."""
+    check_semicolons(semicolons, is_csv=output_format is Format.CSV)
     if output_format is Format.CSV:
         return _csv_format(list(map(carried_name, archive.extra_columns())), semicolons)
-    if semicolons:
-        raise typer.BadParameter("it is only for CSV", param_hint="'--semicolons'")
     return RecordFormat("", _jsonl_record) if output_format is Format.JSONL else None
 
 

@@ -19,7 +19,6 @@ from sklearn_quote.cli._results import (
     ResultsArgument,
     SavedResults,
     aliases_in,
-    without_garbage_collection,
 )
 from sklearn_quote.cli._streams import check_output, open_results
 from sklearn_quote.datasets._results import Result
@@ -29,7 +28,6 @@ from sklearn_quote.report._html import ReportArticle, Selection, with_merged_spe
 MANY_ARTICLES = 20_000
 
 
-@without_garbage_collection()
 def report(
     paths: ResultsArgument,
     output: Annotated[

@@ -1,8 +1,6 @@
 """The saved results that speakers and report take."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -49,13 +47,3 @@ class SavedResults:
                 yield article, completed(article.text, quotations)
         if is_empty:
             raise ValueError("no article could be read")
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """Merging keeps millions of small objects and makes no cycles, so collecting wastes time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

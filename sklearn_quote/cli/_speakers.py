@@ -12,13 +12,12 @@ from sklearn_quote._core.messages import tell
 from sklearn_quote.archive._counting import Speaker, SpeakerCounter
 from sklearn_quote.archive._grouping import Grouping
 from sklearn_quote.cli._filters import KindOption, MediumOption, MinConfidenceOption, filter_of
-from sklearn_quote.cli._formats import SemicolonsOption
+from sklearn_quote.cli._formats import JSONL_SUFFIXES, SemicolonsOption, check_semicolons
 from sklearn_quote.cli._results import (
     AliasesOption,
     ResultsArgument,
     SavedResults,
     aliases_in,
-    without_garbage_collection,
 )
 from sklearn_quote.cli._streams import check_output, open_results
 from sklearn_quote.report._records import Records, repeat_records, speaker_records
@@ -34,7 +33,7 @@ _BY_SUFFIX = {
     "": TableFormat.TABLE,
     ".txt": TableFormat.TABLE,
     ".csv": TableFormat.CSV,
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), TableFormat.JSONL),
+    **dict.fromkeys(JSONL_SUFFIXES, TableFormat.JSONL),
 }
 
 
@@ -43,7 +42,6 @@ class Repeats(StrEnum):
     ONCE = "once"
 
 
-@without_garbage_collection()
 def speakers(
     paths: ResultsArgument,
     by: Annotated[
@@ -84,8 +82,7 @@ def speakers(
         raise typer.BadParameter("it takes no --by or --repeats", param_hint="'--most-repeated'")
     wanted, results = filter_of(min_confidence, kind, medium), SavedResults(paths)
     output_format = output_format or _format_of(output)
-    if semicolons and output_format is not TableFormat.CSV:
-        raise typer.BadParameter("it is only for CSV", param_hint="'--semicolons'")
+    check_semicolons(semicolons, is_csv=output_format is TableFormat.CSV)
     if output:
         check_output(output, [*paths, aliases])
     once = repeats is Repeats.ONCE

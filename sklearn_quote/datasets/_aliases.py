@@ -6,6 +6,7 @@ import warnings
 
 from sklearn_quote._core.files import FilePath
 from sklearn_quote._core.messages import counted
+from sklearn_quote._core.quotation import spaced
 from sklearn_quote.datasets._lines import bad_line, name_of, read_lines
 
 MAX_ALIASES, MAX_TITLE_ROWS = 100_000, 6
@@ -70,7 +71,7 @@ def _rows(path: FilePath, lines: list[str], delimiter: str) -> list[tuple[int, l
     reader, rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), []
     try:
         for row in reader:
-            if cells := [" ".join(cell.split()) for cell in row if cell.strip()]:
+            if cells := [spaced(cell) for cell in row if cell.strip()]:
                 rows.append((reader.line_num, cells))
     except csv.Error as error:
         raise bad_line(path, reader.line_num, error) from None

@@ -10,12 +10,17 @@ from math import isinf
 from typing import Any
 
 from sklearn_quote._core.files import FilePath
-from sklearn_quote._core.quotation import MAX_CHARACTERS, ROLES, Quotation, quotation_in
+from sklearn_quote._core.quotation import (
+    MAX_CHARACTERS,
+    ROLES,
+    TEXT_OF_ROLE,
+    Quotation,
+    quotation_in,
+)
 from sklearn_quote.datasets._decoding import TOO_LONG, check_decoded
 from sklearn_quote.datasets._lines import bad_line, name_of, unchecked_lines
 
 CHECKED = "checked"
-_TEXT_FIELDS = [f"{role}_text" for role in ROLES]
 # JSON allows these unescaped, but they are terminal control codes, line ends to some programs,
 # or surrogates, which UTF-8 cannot encode.
 _NEEDS_ESCAPING = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -175,7 +180,7 @@ def _quotations_of(record: dict[str, Any]) -> tuple[list[Quotation], list[str]]:
         quotation = quotation_in(text, entry)
         if "cue" not in entry or "source" not in entry:
             doubts += _misspellings(entry, ROLES)
-        for name in _TEXT_FIELDS:
+        for name in TEXT_OF_ROLE.values():
             stored, found = entry.get(name), getattr(quotation, name)
             if (
                 stored != found
