@@ -56,13 +56,13 @@ def conjunctions() -> None:
     def rows() -> Iterator[Row]:
         for name, train, test, metric in tagging_tasks():
             windowed = [(list(map(window, X)), y) for X, y in (train, test)]
-            trees = None, EntropyGuidedFeatures(), EntropyGuidedFeatures(min_count=1)
+            trees = None, EntropyGuidedFeatures(), EntropyGuidedFeatures(backoff=False)
             scores = [mean_score(features, *windowed, metric) for features in trees]
             induced = make_pipeline(TokenFeatures(ngrams=False), EntropyGuidedFeatures())
             scores += [mean_score(each, train, test, metric) for each in (TokenFeatures(), induced)]
             yield [name, *scores]
 
-    header = ["Perceptron on", "A window", "then the tree", "with `min_count=1`", "`TokenFeatures`"]
+    header = ["Perceptron on", "A window", "then the tree", "with no backoff", "`TokenFeatures`"]
     print_table([*header, "the tree for its n-grams"], rows())
 
 

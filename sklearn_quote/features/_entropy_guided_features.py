@@ -13,6 +13,7 @@ from sklearn_quote._core.table import Column, Table, Template
 from sklearn_quote._core.table.hashing import build_slots, factorize, find
 from sklearn_quote._core.table.keys import usual_keys, warn_of_missing_keys
 from sklearn_quote._core.transformer import RaggedTransformer
+from sklearn_quote.features._backoff import WORD_FORMS, holds_words, shorter_templates
 from sklearn_quote.features._induction import best_templates, entropy_tree, induce_paths
 from sklearn_quote.solvers import Solver, Viterbi
 from sklearn_quote.solvers._problems import Problems
@@ -43,6 +44,11 @@ class EntropyGuidedFeatures(RaggedTransformer):
         would only learn those by heart. With 1, all are kept, and new ones too.
     max_rows : int, default=100_000
         Grow the tree on a random sample of at most this many parts.
+    backoff : bool, default=True
+        Also add coarser features, which serve where a conjunction's value is rare or new: each
+        pair of a template's keys, and the template without its keys of over 200 values. A key that
+        holds words gets its lower case and its shape, as ``word:lower`` and ``word:shape``, and the
+        tree sees those too.
     random_state : int, RandomState or None, default=0
         Seeds that sample, and the tree.
 
@@ -63,6 +69,8 @@ class EntropyGuidedFeatures(RaggedTransformer):
     _defaults: ClassVar = {"solver": Viterbi, "tree": entropy_tree}
     bins_: dict[str, Array]
     templates_: list[tuple[str, ...]]
+    shorter_templates_: tuple[Template, ...] = ()
+    word_keys_: tuple[str, ...] = ()
     usual_keys_: tuple[str, ...] = ()
     # For each conjunction, the hashes of the values that are kept. None keeps all.
     frequent_: dict[Template, Array] | None = None
@@ -76,6 +84,7 @@ class EntropyGuidedFeatures(RaggedTransformer):
         max_templates: int = 50,
         min_count: int = 3,
         max_rows: int = 100_000,
+        backoff: bool = True,
         random_state: Any = 0,
     ) -> None:
         self.solver = solver
@@ -84,6 +93,7 @@ class EntropyGuidedFeatures(RaggedTransformer):
         self.max_templates = max_templates
         self.min_count = min_count
         self.max_rows = max_rows
+        self.backoff = backoff
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -101,12 +111,17 @@ class EntropyGuidedFeatures(RaggedTransformer):
         names = [name for name in _common_columns(table) if name not in problems.solver.layout_keys]
         self.bins_ = {name: edges for name in names if len(edges := _bin_edges(table, name))}
         columns = {name: self._column(table, name) for name in names}
+        self.word_keys_ = tuple(key for key in names if self.backoff and holds_words(columns[key]))
+        columns |= self._word_forms(table)
         tree = self._resolved("tree")
         paths = induce_paths(columns, targets[rows], tree, self.max_size, random)
         best = best_templates(paths, self.max_templates)
-        self.templates_ = [tuple(sorted(template, key=names.index)) for template in best]
+        self.templates_ = [tuple(sorted(template, key=list(columns).index)) for template in best]
+        shorter = shorter_templates(self.templates_, columns) if self.backoff else []
+        self.shorter_templates_ = tuple(shorter)
         self.keys_in_ = problems.table.feature_keys()
-        self.usual_keys_ = tuple(key for key in usual_keys(table) if any(key in t for t in best))
+        used = {*self.word_keys_, *(name for template in best for name in template)}
+        self.usual_keys_ = tuple(key for key in usual_keys(table) if key in used)
         self.frequent_ = self._frequent_values(problems.table) if self.min_count > 1 else None
         return self
 
@@ -129,7 +144,9 @@ class EntropyGuidedFeatures(RaggedTransformer):
 
     def _added_templates(self) -> list[Template]:
         # A key alone is a feature already, unless it is binned.
-        templates = (each for each in self.templates_ if len(each) > 1 or each[0] in self.bins_)
+        templates = [each for each in self.templates_ if len(each) > 1 or each[0] in self.bins_]
+        templates += self.shorter_templates_
+        templates += [(f"{key}:{form}",) for key in self.word_keys_ for form in WORD_FORMS]
         return [tuple(map(self._shown, template)) for template in templates]
 
     def _added_keys(self) -> list[str]:
@@ -139,10 +156,19 @@ class EntropyGuidedFeatures(RaggedTransformer):
     def _shown(self, name: str) -> str:
         return f"{name}:bin" if name in self.bins_ else name
 
+    def _word_forms(self, table: Table) -> dict[str, Column]:
+        words = {key: table.column(key) for key in self.word_keys_}
+        return {
+            f"{key}:{form}": column.map(function)
+            for key, column in words.items()
+            for form, function in WORD_FORMS.items()
+        }
+
     def _conjoin(self, table: Table) -> Table:
+        forms = self._word_forms(table)
         names = dict.fromkeys(name for template in self.templates_ for name in template)
-        columns = {self._shown(name): self._column(table, name) for name in names}
-        return table.extend(columns, self._added_templates())
+        columns = {self._shown(n): self._column(table, n) for n in names if n not in forms}
+        return table.extend(columns | forms, self._added_templates())
 
     def _frequent_values(self, given: Table) -> dict[Template, Array]:
         table, frequent = self._conjoin(given), {}
@@ -157,6 +183,9 @@ class EntropyGuidedFeatures(RaggedTransformer):
         are_edges = (edges.ndim == 1 and edges.dtype.kind == "f" for edges in self.bins_.values())
         if not all(self.templates_) or not all(are_edges):
             raise ValueError("it has an empty template, or bins that are not numbers")
+        names = {name for template in self.templates_ for name in template}
+        if not all(each and names.issuperset(each) for each in self.shorter_templates_):
+            raise ValueError("its shorter templates are not parts of its templates")
         for template, kept in (self.frequent_ or {}).items():
             if template not in self._added_templates() or (kept.ndim, kept.dtype) != (1, np.uint64):
                 raise ValueError("its frequent values are not hashes of its templates' values")

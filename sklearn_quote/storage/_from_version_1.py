@@ -72,7 +72,7 @@ def migrate(node: Any) -> Any:
     for section in node.keys() & {"parameters", "fitted"}:
         node[section] = {renamed.get(key, key): value for key, value in node[section].items()}
     if name == "EntropyGuidedFeatures":
-        node["parameters"]["min_count"] = 1
+        node["parameters"] |= {"min_count": 1, "backoff": False}
     if name == "PerceptronQuoteExtractor" and node["fitted"]:
         node["fitted"] = _stages(node["parameters"], node["fitted"])
     return node

@@ -46,7 +46,8 @@ class DependencyParser(RaggedEstimator):
     perceptron : StructuredPerceptron, default=None
         The learner's settings. None means ``StructuredPerceptron(min_count=2)``.
     features : transformer or "passthrough", default=None
-        It gets lists of the arcs' feature dicts. None means ``EntropyGuidedFeatures()``.
+        It gets lists of the arcs' feature dicts. None means
+        ``EntropyGuidedFeatures(backoff=False)``.
     random_state : int, RandomState or None, default=0
         Seeds the perceptron and the tree, unless they have seeds of their own.
     verbose : bool, default=False
@@ -69,7 +70,7 @@ class DependencyParser(RaggedEstimator):
 
     _defaults: ClassVar = {
         "perceptron": partial(StructuredPerceptron, min_count=2),
-        "features": EntropyGuidedFeatures,
+        "features": partial(EntropyGuidedFeatures, backoff=False),
     }
     model_: ParserModel
     labeller_: StructuredPerceptron | None

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
-from sklearn_quote import EntropyGuidedFeatures, StructuredPerceptron
+from sklearn_quote import EntropyGuidedFeatures, StructuredPerceptron, load_model, save_model
+from sklearn_quote._core.table import Column
+from sklearn_quote.features._backoff import shorter_templates
 from sklearn_quote.features._induction import paths, rank_values
 from sklearn_quote.solvers import Enumeration, IntervalScheduling
 from tests.toy_data import intervals
@@ -103,3 +105,41 @@ def test_values_are_ranked_by_their_class_rate():
 def test_a_bad_parameter_is_named(parameters):
     with pytest.raises(ValueError, match=f"{next(iter(parameters))} must"):
         EntropyGuidedFeatures(**parameters).fit(*nested_problem())
+
+
+def cased_problem():
+    """A word is a name if it has a capital and follows "by". Each is seen only a few times."""
+    words = [a + b + c for a in "bcdfghjk" for b in "aeiou" for c in "lmnprst"]
+    rows = [
+        {"word": form, "before": before}
+        for word in words
+        for form in (word, word.title())
+        for before in ("by", "the")
+    ]
+    labels = [["name" if r["word"].istitle() and r["before"] == "by" else "other"] for r in rows]
+    return [[row] for row in rows], labels
+
+
+@pytest.mark.parametrize(("backoff", "expected"), [(True, "name"), (False, "other")])
+def test_backing_off_to_its_shape_labels_an_unseen_word(backoff, expected):
+    features = EntropyGuidedFeatures(backoff=backoff)
+    tagger = make_pipeline(features, StructuredPerceptron()).fit(*cased_problem())
+    unseen = [[{"word": word, "before": "by"}] for word in ("Zyx", "zyx")]
+    assert tagger.predict(unseen).tolist() == [[expected], ["other"]]
+    [token] = features.transform(unseen)[0]
+    assert token.get("word:shape") == ("Xx" if backoff else None)
+    assert token.keys() <= set(features.get_feature_names_out())
+
+
+def test_shorter_templates_are_pairs_and_the_keys_of_few_values():
+    few, many = (Column.of(str(row % size) for row in range(300)) for size in (3, 300))
+    columns = {"a": few, "b": few, "c": few, "word": many}
+    shorter = shorter_templates([("a", "word"), ("a", "b", "c", "word")], columns)
+    assert set(map(" ".join, shorter)) == {"a b", "a c", "b c", "b word", "c word", "a b c"}
+
+
+def test_a_saved_model_backs_off_as_before(tmp_path):
+    X, y = cased_problem()
+    features = EntropyGuidedFeatures().fit(X, y)
+    save_model(features, tmp_path / "features.model")
+    assert list(load_model(tmp_path / "features.model").transform(X)) == list(features.transform(X))
