@@ -17,11 +17,14 @@ from sklearn_quote._core.samples import Array, owners
 from sklearn_quote._core.table import Table
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
+from sklearn_quote.linear._training_features import TrainingFeatures
 from sklearn_quote.solvers import Solver
 from sklearn_quote.solvers._problems import Problems
 
 # A change must get this many more held-out samples right than it gets wrong.
 MIN_GAIN = 5
+# A feature that is in this many rows of a few samples is too common to be new to the model.
+COMMON_COUNT = 10
 
 
 class AdaptationSettings(NamedTuple):
@@ -29,13 +32,15 @@ class AdaptationSettings(NamedTuple):
 
     `margin` serves if the perceptron's is "auto". `step` is how far an update would move a part's
     score if all its features were new. The model's own weights move by `known_share` of that.
-    Where parts are chosen or not, `miss_cost` is the share of the loss that falls on a missed one.
+    Where parts are chosen or not, `miss_cost` is the share of the loss that falls on a missed one,
+    and `bonus` is what prediction will add to each score, in units of the scale.
     """
 
     margin: float
     step: float
     known_share: float
     miss_cost: float = 0.5
+    bonus: float = 0.0
 
 
 NEW_FEATURES_ONLY = AdaptationSettings(margin=0.2, step=0.8, known_share=0.0)
@@ -76,15 +81,32 @@ def adapt(
         return model
     features_per_row = len(table.templates) + len(table.items.codes) / table.n_rows
     step = settings.step * model.scale / features_per_row
+    if settings.known_share == 0:
+        model = _with_common_features(model, task)
     learner: Any = clone(perceptron)
-    if learner.loss is None and settings.miss_cost != 0.5:
-        learner.set_params(loss=partial(_uneven_hamming_loss, miss_cost=settings.miss_cost))
+    # Training adds the loss, times the margin, to each score. So the loss can carry the bonus.
+    miss_cost = settings.miss_cost - settings.bonus / settings.margin
+    if learner.loss is None and miss_cost != 0.5:
+        learner.set_params(loss=partial(_uneven_hamming_loss, miss_cost=miss_cost))
     if learner.update == "mira":
         learner.set_params(C=learner.C * step)  # a weight would shorten even its short steps
     else:
         weights = step * weights
     learner._start_from(model, settings.margin * model.scale, settings.known_share)
     return replace(learner.fit(table, task.y, weights).model_, scale=model.scale)
+
+
+def _with_common_features(model: LinearModel, task: Task) -> LinearModel:
+    """Add the common features that a model lacks, with no weight, so that they count as known.
+
+    It met them and had no use for them. Trained as new, they would shift most of its scores.
+    """
+    common = TrainingFeatures(task.table, COMMON_COUNT, task.solver.layout_keys, model.features)
+    features = np.unique(common.rows.features)
+    features = features[model.features.find(common.keys[features]) < 0]
+    index = common.index(features)
+    weights = np.pad(model.weights, [(0, len(index) - len(model.features)), (0, 0)])
+    return replace(model, features=index, weights=weights)
 
 
 def _uneven_hamming_loss(gold: Array, classes: Array, miss_cost: float) -> Array:

@@ -3,7 +3,9 @@
 import warnings
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from sklearn.model_selection import train_test_split
 
 import sklearn_quote as sq
 from sklearn_quote import PerceptronQuoteExtractor, Quotation
@@ -55,10 +57,11 @@ def test_articles_with_no_quotations_teach_what_is_not_one():
 
 def test_confidence_falls_where_the_labels_disagree():
     text = "The mayor said the road is open today."
-    both = [[Quotation([(15, end)], [(10, 14)], [(0, 9)])] for end in (31, 37)]
+    ends = np.random.default_rng(0).permutation([31, 37] * 50).tolist()
+    y = [[Quotation([(15, end)], [(10, 14)], [(0, 9)])] for end in ends]
     extractor = sq.load_extractor("en")
     [[before]] = extractor.predict([text])
-    [[after]] = extractor.partial_fit([text] * 100, both * 50).predict([text])
+    [[after]] = extractor.partial_fit([text] * 100, y).predict([text])
     assert abs(after.confidence - 0.5) < 0.1 < before.confidence - 0.5
 
 
@@ -106,9 +109,25 @@ def test_fifty_articles_of_todays_news_improve_a_model_of_older_news(shared):
     folder = shared / "corpora" / "news-quotes"
     older = read_jsonl(shared / "corpora" / "bosque-quotes" / "train.jsonl")
     extractor = PerceptronQuoteExtractor("pt").fit(*older)
-    (X, y), dev = (read_jsonl(folder / f"pt-{part}.jsonl") for part in ("train", "dev"))
-    before = extractor.score(*dev)
-    assert extractor.partial_fit(X[:50], y[:50]).score(*dev) > before + 0.01
+    X, y = read_jsonl(folder / "pt-train.jsonl")
+    X, other_X, y, other_y = train_test_split(X, y, train_size=50, random_state=0)
+    before = extractor.score(other_X, other_y)
+    assert extractor.partial_fit(X, y).score(other_X, other_y) > before + 0.015
+
+
+def test_articles_of_a_models_own_kind_do_not_shift_the_scores_of_all_cues(shared):
+    X, y = read_jsonl(shared / "corpora" / "news-quotes" / "en-dev.jsonl")
+    extractor = sq.load_extractor("en")
+
+    def cue_scores():
+        return {
+            (each.cue, each.content): each.scores[0] for each in extractor.candidates(X[-1:])[0]
+        }
+
+    before = cue_scores()
+    extractor.partial_fit(X[:20], y[:20])
+    shifts = [score - before[key] for key, score in cue_scores().items() if key in before]
+    assert np.median(np.abs(shifts)) < 0.01
 
 
 @pytest.mark.parametrize("selector", [None, OwnSelector()])

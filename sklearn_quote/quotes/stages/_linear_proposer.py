@@ -96,13 +96,21 @@ class LinearProposer(Proposer):
         for is_held in self._folds(words, is_own):
             moved.append((is_held, self._adapt(start, data, ~is_held, seed, fully=True)))
             extended.append((is_held, self._adapt(start, data, ~is_held, seed, fully=False)))
-        gain, gain_by_new_features = _gain(data, start, moved), _gain(data, start, extended)
+        gain, gain_by_new_features = (self._gain(data, start, each) for each in (moved, extended))
         everything = np.ones(len(words), dtype=bool)
         if gain >= MIN_GAIN and gain > gain_by_new_features:
             return self._adapt(start, data, everything, seed, fully=True), moved
         if gain_by_new_features >= 0:
             return self._adapt(start, data, everything, seed, fully=False), []
         return start, []  # where the labels are noisy, even new features do harm
+
+    def _gain(self, data: Any, start: Any, by_fold: Folds) -> float:
+        """Weigh how many more held-out samples the folds' models get right than `start` does."""
+        return net_gain(
+            (task, start.models[name], adapted.models[name])
+            for is_held, adapted in by_fold
+            for name, task in data.tasks(is_held).items()
+        )
 
     def _folds(self, words: Words, is_own: Array) -> Iterable[Array]:
         """Flag the held-out words of each fold. Auxiliary articles are never held out."""
@@ -111,15 +119,6 @@ class LinearProposer(Proposer):
             held_out.append(np.zeros(len(words), dtype=bool))
             held_out[-1][is_own] = is_held
         return progress(held_out, "Training", self.verbose)
-
-
-def _gain(data: Any, start: Any, by_fold: Folds) -> float:
-    """Weigh how many more held-out samples the folds' models get right than `start` does."""
-    return net_gain(
-        (task, start.models[name], adapted.models[name])
-        for is_held, adapted in by_fold
-        for name, task in data.tasks(is_held).items()
-    )
 
 
 def lowered_threshold(scores: Array, threshold: float, min_count: int) -> float:

@@ -202,13 +202,15 @@ class CandidateSelector(Stage):
 
         scores = _scores(start, data.table)
         calibration = recalibrated(*self._outcomes(data, scores), calibration)
+        bonus = self._bonus()
+        settings = NEW_FEATURES_ONLY._replace(bonus=bonus)
         # Where the labels are noisy, even new features do harm.
-        by_fold = [adapted(~is_held, NEW_FEATURES_ONLY) for is_held in held_out]
+        by_fold = [adapted(~is_held, settings) for is_held in held_out]
         if by_fold:
-            new_scores, bonus = _held_out_scores(data, held_out, by_fold), self._bonus()
+            new_scores = _held_out_scores(data, held_out, by_fold)
             if _f1(data, new_scores + bonus) < _f1(data, scores + bonus):
                 return start, calibration
-        return adapted(everything, NEW_FEATURES_ONLY), calibration
+        return adapted(everything, settings), calibration
 
     def _outcomes(self, data: SelectorTrainingSet, scores: Array) -> tuple[Array, Array, Array]:
         """Choose by some scores; describe the choices, say which are right, and weigh them."""

@@ -3,15 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import log_expit
 
 from sklearn_quote._core.samples import Array, owners
+from sklearn_quote._core.table import Table
+from sklearn_quote.linear._adaptation import Task
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._flags import following, next_flagged, previous
 from sklearn_quote.quotes._layout import layout_of
 from sklearn_quote.quotes._phrases import PhraseKind, phrases_of
 from sklearn_quote.quotes._word_columns import word_column
 from sklearn_quote.quotes._words import RangeCounter, Words
-from sklearn_quote.quotes.stages.pointers._questions import Questions
+from sklearn_quote.solvers._kernels import OFF
+from sklearn_quote.solvers._problems import Problems
 
 NAMES = (
     "cue", "left_end", "left_start", "right_start", "right_end",
@@ -30,16 +34,26 @@ class PointerModels:
         if self.models.keys() != set(NAMES):
             raise ValueError(f"the proposer needs the models {', '.join(NAMES)}")
 
-    def log_odds(self, name: str, questions: Questions) -> Array:
+    def log_odds(self, name: str, table: Table) -> Array:
         model = self.models[name]
-        return model.scores(questions.table)[:, 0] / model.scale
+        return model.scores(table)[:, 0] / model.scale
 
-    def log_probabilities(self, name: str, questions: Questions) -> Array:
+    def log_probabilities(self, name: str, table: Table) -> Array:
         """Share out each question's probability among its options."""
-        scores, offsets = self.log_odds(name, questions), questions.table.offsets
+        scores, offsets = self.log_odds(name, table), table.offsets
         if len(scores) == 0:
             return scores
         return scores - np.logaddexp.reduceat(scores, offsets[:-1])[owners(offsets)]
+
+    def log_likelihood(self, name: str, task: Task) -> float:
+        """Sum the weighted log probabilities of a task's right answers."""
+        table, weights = task.table, task.weights[owners(task.table.offsets)]
+        is_right = Problems.of(task.solver, table).gold(task.y, self.models[name].classes) != OFF
+        if name == "cue":  # each word is a cue or not, whatever the others are
+            return float(
+                weights @ log_expit(np.where(is_right, 1, -1) * self.log_odds(name, table))
+            )
+        return float(weights[is_right] @ self.log_probabilities(name, table)[is_right])
 
 
 def possible_cues(words: Words, cue_lemmas: tuple[str, ...]) -> Array:

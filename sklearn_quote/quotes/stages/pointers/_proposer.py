@@ -15,7 +15,7 @@ from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidates import Candidates
 from sklearn_quote.quotes.stages._corpus import Corpus
-from sklearn_quote.quotes.stages._linear_proposer import LinearProposer, lowered_threshold
+from sklearn_quote.quotes.stages._linear_proposer import Folds, LinearProposer, lowered_threshold
 from sklearn_quote.quotes.stages._stage import with_wide_margin
 from sklearn_quote.quotes.stages.pointers._models import PointerModels, possible_cues
 from sklearn_quote.quotes.stages.pointers._questions import cue_questions
@@ -25,7 +25,9 @@ from sklearn_quote.quotes.stages.pointers._training_set import AUXILIARY, Pointe
 MARGIN = 100
 # The log odds that a lead of one margin stands for, as measured on held-out folds.
 CUE_LOG_ODDS, POINTER_LOG_ODDS = 3.3, 2.1
-ADAPTATION = AdaptationSettings(margin=2.0, step=2.0, known_share=1.0)
+ADAPTATION = AdaptationSettings(margin=4.0, step=2.0, known_share=0.4)
+# The gain in log-likelihood that counts as one more sample right.
+LOG_LIKELIHOOD_A_SAMPLE = 2.0
 CUES_AT_ONCE = 5000
 
 
@@ -117,12 +119,21 @@ class CandidateProposer(LinearProposer):
             models[name] = adapted.without(f"{AUXILIARY}|")
         return PointerModels(models, data.cue_lemmas)
 
+    def _gain(self, data: PointerTrainingSet, start: PointerModels, by_fold: Folds) -> float:
+        """Compare likelihoods, which on a few articles vary far less than counts of errors do."""
+        gain = sum(
+            adapted.log_likelihood(name, task) - start.log_likelihood(name, task)
+            for is_held, adapted in by_fold
+            for name, task in data.tasks(is_held).items()
+        )
+        return gain / LOG_LIKELIHOOD_A_SAMPLE
+
     def _candidates(
         self, models: PointerModels, words: Words, is_read: Array, min_cues: int = 0
     ) -> Candidates:
         cues = possible_cues(words, models.cue_lemmas)
         cues = cues[is_read[cues]]
-        log_odds = models.log_odds("cue", cue_questions(words, cues))
+        log_odds = models.log_odds("cue", cue_questions(words, cues).table)
         threshold = lowered_threshold(log_odds, logit(self.min_cue_probability), min_cues)
         likely = np.flatnonzero(log_odds >= threshold)
         searches = (

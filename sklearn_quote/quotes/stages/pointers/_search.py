@@ -153,7 +153,7 @@ class Search:
         bounds, asked = questions.table.offsets, asked.ravel()
         options, offsets = ranges(bounds[asked], bounds[asked + 1])
         branches = readings.take(owners(offsets))
-        scores = branches.score + self._models.log_probabilities(name, questions)[options]
+        scores = branches.score + self._models.log_probabilities(name, questions.table)[options]
         rows = np.flatnonzero(scores > self._floor[branches.cue])
         rows = rows[np.lexsort((-scores[rows], branches.cue[rows]))]
         rows = rows[_ranks(branches.cue[rows]) < most]
@@ -162,7 +162,7 @@ class Search:
     def _extents(self, name: str, cue: Array, head: Array) -> Array:
         """Find the best span around each head."""
         questions = ask.extent_questions(self._words, name, self._cues[cue], head)
-        offsets, scores = questions.table.offsets, self._models.log_odds(name, questions)
+        offsets, scores = questions.table.offsets, self._models.log_odds(name, questions.table)
         question = owners(offsets)
         # A model that has learned nothing takes the head alone.
         distance = np.abs(questions.word - head.repeat(2)[question])
