@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Mapping
 
 # Control codes, overrides of the writing direction, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -18,6 +19,11 @@ def one_line(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def count_line(counts: Mapping[str, int]) -> str:
+    """Write the line of counts that ends a command."""
+    return ", ".join(f"{name}: {count}" for name, count in counts.items()).capitalize() + "."
 
 
 def describe(error: Exception) -> str:

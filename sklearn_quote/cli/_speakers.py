@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from sklearn_quote._core.messages import tell
+from sklearn_quote._core.messages import count_line, tell
 from sklearn_quote.archive._counting import Speaker, SpeakerCounter
 from sklearn_quote.archive._grouping import Grouping
 from sklearn_quote.cli._filters import KindOption, MediumOption, MinConfidenceOption, filter_of
@@ -92,7 +92,8 @@ def speakers(
     ids = []
     for article, quotations in results:
         counter.add(article, quotations, grouping.value(article) if grouping else None)
-        ids.append(article.id)
+        if most_repeated:
+            ids.append(article.id)
     if grouping:
         grouping.check()
 
@@ -116,7 +117,7 @@ def _summary(counter: SpeakerCounter, found: list[Speaker], with_reprints: bool)
         **({"reprints": counter.n_reprints()} if with_reprints else {}),
         "speakers": len({each.speaker for each in found}),
     }
-    return ", ".join(f"{name}: {count:,}" for name, count in counts.items()).capitalize() + "."
+    return count_line(counts)
 
 
 def _format_of(output: Path | None) -> TableFormat:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import typer
 
-from sklearn_quote._core.messages import describe, tell
+from sklearn_quote._core.messages import count_line, describe, tell
 from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.cli._inputs import Archive
 from sklearn_quote.datasets._results import Result
@@ -45,6 +45,6 @@ def summarised(archive: Archive, extraction: Extraction) -> Iterator[Summary]:
     if summary.n_resumed:
         counts["done in an earlier run"] = summary.n_resumed
     counts["quotations found"] = summary.n_quotations
-    tell(", ".join(f"{name}: {count}" for name, count in counts.items()).capitalize() + ".")
+    tell(count_line(counts))
     if has_failed:
         raise typer.Exit(1)

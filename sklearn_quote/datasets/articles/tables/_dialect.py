@@ -8,7 +8,6 @@ from statistics import mean, mode
 from typing import Any, NamedTuple
 
 from sklearn_quote._core.files import FilePath
-from sklearn_quote.datasets._decoding import MAX_LINE
 from sklearn_quote.datasets._lines import name_of
 from sklearn_quote.datasets.articles._columns import SAMPLE_ROWS
 from sklearn_quote.datasets.articles.tables._header import find_header, has_long_cell, width_of
@@ -84,7 +83,6 @@ def _fit(rows: list[list[str]], dialect: Dialect, text_column: str | None) -> fl
 
 
 def _rough_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     quoting: Any = csv.QUOTE_MINIMAL if dialect.is_quoted else csv.QUOTE_NONE
     reader = csv.reader(
         lines, delimiter=dialect.delimiter, quoting=quoting, skipinitialspace=dialect.is_spaced
