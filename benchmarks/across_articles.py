@@ -157,7 +157,7 @@ def report() -> None:
         write_records(path, islice(records, REPORT_ARTICLES), REPORT_QUOTATIONS)
         writing, _ = isolated(command_cost, "report", path, "--output", page_path)
         bare = Path(folder, "bare.html")
-        parse = "JSON.parse(document.getElementById('data').textContent);"
+        parse = "for (const each of window.data.children) JSON.parse(each.textContent);"
         bare.write_text(
             page_path.read_text("utf-8").replace('import "report/main.js";', parse), "utf-8"
         )

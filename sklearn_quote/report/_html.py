@@ -71,12 +71,13 @@ def write_report(
     style = marks_style() + _asset("report.css")
     stream.write(Template(before).substitute(style=style, modules=_import_map()))
     # The browser keeps corrections under this key. Only a report of the same articles shares it.
-    key, separator = hashlib.sha256(), ""
+    key = hashlib.sha256()
     for each in articles:
         data = _article_data(each, selection.shows(each))
         key.update(ascii((each.article.text, data[CHECKED], each.quotations)).encode())
-        stream.write(separator + json_line(data).replace("<", "\\u003c"))
-        separator = ",\n"
+        # An element an article: browsers take far longer to read one large element.
+        escaped = json_line(data).replace("<", "\\u003c")
+        stream.write(f'<script type="application/json">{escaped}</script>\n')
     stream.write(Template(after).substitute(key=key.hexdigest(), is_sample=json.dumps(is_sample)))
 
 

@@ -9,8 +9,8 @@ from tests.results import article, records, said, write_results
 
 
 def page_articles(path="r.html"):
-    data = re.search('<script id="data".*?>(.*?)</script>', Path(path).read_text("utf-8"), re.S)
-    return json.loads(data[1])["articles"]
+    page = Path(path).read_text("utf-8")
+    return list(map(json.loads, re.findall('<script type="application/json">(.*)</script>', page)))
 
 
 def listed(path="r.html"):

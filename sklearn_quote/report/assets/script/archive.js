@@ -47,12 +47,15 @@ import { converters, guessKind, textOf } from "report/spans.js";
 export const UNNAMED = "Unnamed";
 export const ROLES = /** @type {const} */ (["content", "cue", "source"]);
 
-/** @type {{articles: StoredArticle[], key: string, isSample: boolean}} */
-const stored = JSON.parse(byId("data").textContent ?? "");
+/** @type {{key: string, isSample: boolean}} */
+export const { key, isSample } = parsed(byId("settings"));
+export const articles = [...byId("data").children].map(parsed).map(readArticle);
 byId("data").remove();
 
-export const { key, isSample } = stored;
-export const articles = stored.articles.map(readArticle);
+/** @param {Element} element */
+function parsed(element) {
+  return JSON.parse(element.textContent ?? "");
+}
 
 /**
  * @param {StoredArticle} given

@@ -1,6 +1,6 @@
 // The main list, of quotations or of articles. Only its start is drawn, and more on scrolling.
 
-import { UNNAMED, detailsOf, keptQuotations, wordsOf } from "report/archive.js";
+import { UNNAMED, detailsOf, wordsOf } from "report/archive.js";
 import { attributeCopy, copyQuotation } from "report/copying.js";
 import { byId, counted, link, make } from "report/dom.js";
 import { setView } from "report/view.js";
@@ -108,7 +108,7 @@ function quotationRow(quotation) {
 
 /** @param {Article} article */
 function articleRow(article) {
-  const count = counted(keptQuotations(article).length, "quotation");
+  const count = counted(article.quotations.filter((each) => !each.isRejected).length, "quotation");
   const parts = [article.outlet, article.date, count, article.checked ? "✓ checked" : ""];
   return make(
     "li",
