@@ -18,6 +18,15 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
+def test_each_step_of_the_method_is_where_the_architecture_page_says():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    section = page.partition("## Where each step")[2].partition("\n## ")[0]
+    places = re.findall(r"(?:`(\w+)` in )?`([\w/]+\.py)`", section)
+    assert places
+    for function, file in places:
+        assert f"def {function}" in (ROOT / "sklearn_quote" / file).read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S)

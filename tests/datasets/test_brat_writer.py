@@ -84,5 +84,5 @@ def test_a_note_may_be_corrected_but_not_broken(tmp_path):
 
 def test_the_configuration_is_the_manuals(tmp_path):
     write_brat(tmp_path, [], [])
-    manual = (Path(__file__).parents[2] / "docs/new-language.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
     assert f"```ini\n{(tmp_path / 'annotation.conf').read_text()}```" in manual
