@@ -248,3 +248,11 @@ def test_commas_in_one_column_of_prose_are_no_separators(read):
 def test_a_title_like_a_columns_name_and_a_header_in_a_new_order(read):
     rows = [["Content"], ["Day", "Full story"], [1, LONG], ["Full story", "Day"], [LONG, 2]]
     assert texts(read("a.csv", table(rows))) == [LONG, LONG]
+
+
+@pytest.mark.parametrize("name", ["long.txt", "long.tsv"])
+def test_a_long_cell_is_read_in_a_process_that_has_read_no_table_yet(tmp_path, name):
+    text = "It rained all day. " * 8000
+    (tmp_path / name).write_text(f"id\ttext\na\t{text}\nb\t{text}\n")
+    csv.field_size_limit(2**17)  # the default
+    assert [article.text for article in read_articles(tmp_path / name)] == [text, text]

@@ -8,7 +8,12 @@ from itertools import islice
 from sklearn_quote._core.files import FilePath
 from sklearn_quote.datasets._decoding import MAX_LINE, TOO_LONG, check_decoded
 from sklearn_quote.datasets._lines import NumberedLine, bad_line, look_ahead, name_of
-from sklearn_quote.datasets.articles.tables._dialect import NO_DELIMITER, Dialect, find_dialect
+from sklearn_quote.datasets.articles.tables._dialect import (
+    NO_DELIMITER,
+    Dialect,
+    allow_long_fields,
+    find_dialect,
+)
 from sklearn_quote.datasets.articles.tables._header import Row
 
 SAMPLE_LINES = 500
@@ -19,7 +24,7 @@ Rows = Iterator[Row | ValueError]
 
 def delimited_rows(path: FilePath, lines: Iterator[NumberedLine], text_column: str | None) -> Rows:
     """Stream the rows, with an error in place of each that is malformed."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    allow_long_fields()
     first, lines = look_ahead(_checked_for_length(path, lines), SAMPLE_LINES)
     if first and (declared := _SEP_LINE.fullmatch(first[0][1])):
         return _quoted_rows(path, islice(lines, 1, None), Dialect(declared[1]))

@@ -8,6 +8,7 @@ from statistics import mean, mode
 from typing import Any, NamedTuple
 
 from sklearn_quote._core.files import FilePath
+from sklearn_quote.datasets._decoding import MAX_LINE
 from sklearn_quote.datasets._lines import name_of
 from sklearn_quote.datasets.articles._columns import SAMPLE_ROWS
 from sklearn_quote.datasets.articles.tables._header import find_header, has_long_cell, width_of
@@ -82,7 +83,13 @@ def _fit(rows: list[list[str]], dialect: Dialect, text_column: str | None) -> fl
     return score / 2 if is_prose and not names_text else score
 
 
+def allow_long_fields() -> None:
+    """The csv module's limit is the whole process's, and is shorter than a long article."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+
+
 def _rough_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
+    allow_long_fields()
     quoting: Any = csv.QUOTE_MINIMAL if dialect.is_quoted else csv.QUOTE_NONE
     reader = csv.reader(
         lines, delimiter=dialect.delimiter, quoting=quoting, skipinitialspace=dialect.is_spaced
