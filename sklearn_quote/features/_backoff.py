@@ -23,12 +23,14 @@ def holds_words(column: Column) -> bool:
 
 
 def shorter_templates(templates: list[Template], columns: Mapping[str, Column]) -> list[Template]:
-    """List the new templates that are a pair of a template's keys, or all its keys of few values.
+    """List each pair of a template's keys, and each template without its keys of many values.
 
-    Each path of a tree starts at its root, so these are what the tree itself cannot give.
+    Every path of a tree holds its root's key, and most hold a word, so the tree gives few of these.
     """
     used = {name for template in templates for name in template}
-    sparse = {name for name in used if has_many_values(columns[name])}
+    many_valued = {name for name in used if has_many_values(columns[name])}
     shorter: list[Template] = [pair for template in templates for pair in combinations(template, 2)]
-    shorter += [tuple(name for name in template if name not in sparse) for template in templates]
+    shorter += [
+        tuple(name for name in template if name not in many_valued) for template in templates
+    ]
     return [each for each in dict.fromkeys(shorter) if len(each) > 1 and each not in templates]

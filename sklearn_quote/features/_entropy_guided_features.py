@@ -56,6 +56,10 @@ class EntropyGuidedFeatures(RaggedTransformer):
     ----------
     templates_ : list of tuple of str
         The keys that each template conjoins, most informative first.
+    shorter_templates_ : tuple of tuple of str
+        Those that `backoff` adds.
+    word_keys_ : tuple of str
+        The keys whose lower case and shape it adds.
 
     Examples
     --------
@@ -111,13 +115,14 @@ class EntropyGuidedFeatures(RaggedTransformer):
         names = [name for name in _common_columns(table) if name not in problems.solver.layout_keys]
         self.bins_ = {name: edges for name in names if len(edges := _bin_edges(table, name))}
         columns = {name: self._column(table, name) for name in names}
-        self.word_keys_ = tuple(key for key in names if self.backoff and holds_words(columns[key]))
+        backs_off = self.backoff and self.max_templates > 0
+        self.word_keys_ = tuple(key for key in names if backs_off and holds_words(columns[key]))
         columns |= self._word_forms(table)
         tree = self._resolved("tree")
         paths = induce_paths(columns, targets[rows], tree, self.max_size, random)
         best = best_templates(paths, self.max_templates)
         self.templates_ = [tuple(sorted(template, key=list(columns).index)) for template in best]
-        shorter = shorter_templates(self.templates_, columns) if self.backoff else []
+        shorter = shorter_templates(self.templates_, columns) if backs_off else []
         self.shorter_templates_ = tuple(shorter)
         self.keys_in_ = problems.table.feature_keys()
         used = {*self.word_keys_, *(name for template in best for name in template)}

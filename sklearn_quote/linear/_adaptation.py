@@ -23,15 +23,16 @@ from sklearn_quote.solvers._problems import Problems
 
 # A change must get this many more held-out samples right than it gets wrong.
 MIN_GAIN = 5
-# A feature that is in this many rows of a few samples is too common to be new to the model.
-COMMON_COUNT = 10
+# A feature is common if it is in this many of the rows, and in this share of them.
+COMMON_COUNT, COMMON_SHARE = 10, 0.02
 
 
 class AdaptationSettings(NamedTuple):
     """How to train on. The first two are in units of the model's scale.
 
     `margin` serves if the perceptron's is "auto". `step` is how far an update would move a part's
-    score if all its features were new. The model's own weights move by `known_share` of that.
+    score if all its features were new. The model's own weights move by `known_share` of that;
+    if that is 0, only its rare new features learn.
     Where parts are chosen or not, `miss_cost` is the share of the loss that falls on a missed one,
     and `bonus` is what prediction will add to each score, in units of the scale.
     """
@@ -84,10 +85,11 @@ def adapt(
     if settings.known_share == 0:
         model = _with_common_features(model, task)
     learner: Any = clone(perceptron)
-    # Training adds the loss, times the margin, to each score. So the loss can carry the bonus.
-    miss_cost = settings.miss_cost - settings.bonus / settings.margin
-    if learner.loss is None and miss_cost != 0.5:
-        learner.set_params(loss=partial(_uneven_hamming_loss, miss_cost=miss_cost))
+    margin = settings.margin * model.scale if learner.margin == "auto" else learner.margin
+    if learner.loss is None and margin and (settings.miss_cost != 0.5 or settings.bonus):
+        # Training adds the loss, times the margin, to each score. So the loss can carry the bonus.
+        offset = settings.bonus * model.scale / margin
+        learner.set_params(loss=partial(_uneven_loss, miss_cost=settings.miss_cost, offset=offset))
     if learner.update == "mira":
         learner.set_params(C=learner.C * step)  # a weight would shorten even its short steps
     else:
@@ -99,9 +101,11 @@ def adapt(
 def _with_common_features(model: LinearModel, task: Task) -> LinearModel:
     """Add the common features that a model lacks, with no weight, so that they count as known.
 
-    It met them and had no use for them. Trained as new, they would shift most of its scores.
+    Most were dropped from it as weak, and training them as new would shift most of its scores. One
+    that is truly new, and useful, shows on the held-out folds, and then all the weights move.
     """
-    common = TrainingFeatures(task.table, COMMON_COUNT, task.solver.layout_keys, model.features)
+    min_count = max(COMMON_COUNT, round(COMMON_SHARE * task.table.n_rows))
+    common = TrainingFeatures(task.table, min_count, task.solver.layout_keys, model.features)
     features = np.unique(common.rows.features)
     features = features[model.features.find(common.keys[features]) < 0]
     index = common.index(features)
@@ -109,6 +113,6 @@ def _with_common_features(model: LinearModel, task: Task) -> LinearModel:
     return replace(model, features=index, weights=weights)
 
 
-def _uneven_hamming_loss(gold: Array, classes: Array, miss_cost: float) -> Array:
-    """Charge `miss_cost` for a missed part, and the rest of 1 for a wrong one."""
-    return np.where(gold, -miss_cost, 1 - miss_cost)
+def _uneven_loss(gold: Array, classes: Array, miss_cost: float, offset: float) -> Array:
+    """Charge `miss_cost` for a missed part and the rest of 1 for a wrong one, and add `offset`."""
+    return np.where(gold, -miss_cost, 1 - miss_cost) + offset

@@ -27,7 +27,7 @@ MARGIN = 100
 CUE_LOG_ODDS, POINTER_LOG_ODDS = 3.3, 2.1
 ADAPTATION = AdaptationSettings(margin=4.0, step=2.0, known_share=0.4)
 # The gain in log-likelihood that counts as one more sample right.
-LOG_LIKELIHOOD_A_SAMPLE = 2.0
+LOG_LIKELIHOOD_PER_SAMPLE = 2.0
 CUES_AT_ONCE = 5000
 
 
@@ -126,7 +126,7 @@ class CandidateProposer(LinearProposer):
             for is_held, adapted in by_fold
             for name, task in data.tasks(is_held).items()
         )
-        return gain / LOG_LIKELIHOOD_A_SAMPLE
+        return gain / LOG_LIKELIHOOD_PER_SAMPLE
 
     def _candidates(
         self, models: PointerModels, words: Words, is_read: Array, min_cues: int = 0

@@ -108,6 +108,7 @@ function quotationRow(quotation) {
 
 /** @param {Article} article */
 function articleRow(article) {
+  // Counted without `keptQuotations`, which also sorts them.
   const count = counted(article.quotations.filter((each) => !each.isRejected).length, "quotation");
   const parts = [article.outlet, article.date, count, article.checked ? "✓ checked" : ""];
   return make(
