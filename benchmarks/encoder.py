@@ -1,10 +1,12 @@
-"""The encoder: python -m benchmarks.encoder [accuracy] [speed] [memory] [features] [polnear]"""
+"""The encoder: python -m benchmarks.encoder [accuracy] [unseen_languages] [speed] [memory]
+[features] [polnear]"""
 
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from sklearn.pipeline import make_pipeline
 
 from benchmarks import corpora
@@ -12,6 +14,7 @@ from benchmarks.measuring import Row, isolated, peak_megabytes, print_table, run
 from benchmarks.structured import iobes
 from sklearn_quote import (
     EncoderFeatures,
+    EncoderProposer,
     EncoderQuoteExtractor,
     StructuredPerceptron,
     TokenFeatures,
@@ -20,6 +23,7 @@ from sklearn_quote import (
 from sklearn_quote.batch._extraction import Extraction
 from sklearn_quote.datasets.articles._articles import Article
 from sklearn_quote.metrics import calibration_error, chunk_f1, quotation_scores
+from sklearn_quote.metrics._details import confidence_verdicts
 from sklearn_quote.quotes.encoder._files import encoder_folder
 from sklearn_quote.solvers import Viterbi
 
@@ -53,6 +57,21 @@ def accuracy() -> None:
 
     errors = ["Error of `confidence`", "Error of `speaker_confidence`"]
     print_table(["news-quotes dev", *MEASURES, "whole in float32", *errors], rows())
+
+
+def unseen_languages() -> None:
+    """Measure how far confidences are too high in the languages that it was not trained on."""
+    extractor, verdicts = bundled("int8"), {}
+    extractor.languages_ = list(LANGUAGES)  # so that they are not lowered
+    for language in LANGUAGES[2:]:
+        X, y = corpora.news(language, "dev")
+        verdicts[language] = confidence_verdicts(X, y, extractor.predict(X), "confidence")
+    verdicts["both"] = [each for own in verdicts.values() for each in own]
+    rows: list[Row] = []
+    for name, own in verdicts.items():
+        confidence, share = np.mean(own, axis=0)
+        rows.append([name, *(f"{each:.2f}" for each in (confidence, share, share / confidence))])
+    print_table(["news-quotes dev", "Mean confidence, not lowered", "Share right", "Ratio"], rows)
 
 
 def plain_pass_seconds(texts: list[str]) -> float:
@@ -127,11 +146,12 @@ def features() -> None:
 
 def polnear() -> None:
     warnings.filterwarnings("ignore", ".* quotations overlap")
-    extractor = EncoderQuoteExtractor("en", encoder=ENGLISH_ENCODER, verbose=True)
+    proposer = EncoderProposer(ENGLISH_ENCODER, n_layers=12)
+    extractor = EncoderQuoteExtractor("en", proposer=proposer, verbose=True)
     extractor.fit(*corpora.quotations("en", "train"))
     f1 = 100 * extractor.score(*corpora.quotations("en", "dev"))
     print_table(["Trained on", "whole"], [["PolNeAR", f1]])
 
 
 if __name__ == "__main__":
-    run_parts(accuracy, speed, memory, features, polnear)
+    run_parts(accuracy, unseen_languages, speed, memory, features, polnear)

@@ -71,6 +71,33 @@ def test_partial_fit_learns_a_new_convention_and_leaves_its_start_alone(fitted):
     assert (fitted.score([text], shorter), adapted.score([text], shorter)) == (0, 1)
 
 
+def test_confidence_is_lower_in_a_language_until_it_is_learned(fitted):
+    def confidences(extractor, language):
+        found = copy(extractor).set_params(language=language).predict(X)
+        return np.array([each.confidence for quotations in found for each in quotations])
+
+    assert fitted.languages_ == ["en"]
+    seen, unseen = confidences(fitted, "en"), confidences(fitted, "es")
+    assert unseen == pytest.approx(0.92 * seen, abs=0.001)
+    assert seen.max() > 0.9
+
+    adapted = copy(fitted).set_params(language="es-MX").partial_fit(X, Y)
+    assert adapted.languages_ == ["en"]
+    adapted.partial_fit(X * 5, Y * 5)
+    assert (adapted.languages_, fitted.languages_) == (["en", "es"], ["en"])
+    assert confidences(adapted, "es").tolist() == confidences(adapted, "en").tolist()
+
+
+def test_pointers_are_trained_from_the_likeliest_word_of_each_cue():
+    import torch
+
+    from sklearn_quote.quotes.encoder.network._training import _likeliest_cue_words
+
+    logits = torch.tensor([[0, score, 0] for score in (9.0, 1.0, 2.0, 8.0, 0.0)])
+    kinds, cues = torch.tensor([0, 1, 1, 0, 2]), torch.tensor([[1, 2], [-1, -100]])
+    assert _likeliest_cue_words(logits, kinds, torch.tensor([1, 4]), cues).tolist() == [2, 4]
+
+
 def test_an_adapted_model_keeps_its_shape(fitted):
     with pytest.warns(UserWarning, match="rank is ignored"):
         adapted = copy(fitted.stages_["proposer"]).set_params(rank=5).partial_fit(X, Y)

@@ -73,6 +73,20 @@ def test_variants_of_one_source_share_their_probability():
     assert found == {(((3, 6),), cue, source): 0.75, (((3, 7),), cue, source): 0.25}
 
 
+def test_a_cue_of_two_words_is_read_once_and_the_next_cue_too():
+    text = "It rains, Lee has said, adding it pours."
+    spans = np.zeros((3, len(Span), 2, 9))
+    spans[:, :, 0, -1] = 1
+    said = {Span.LEFT: (0, 1), Span.CUE: (3, 4)}
+    for row, answers in enumerate([said, {Span.RIGHT: (6, 7), Span.CUE: (5, 5)}, said]):
+        for span, (first, last) in answers.items():
+            spans[row, span] = np.eye(9)[[first, last]]
+    pointers = Pointers(np.array([4, 5, 3]), np.full(3, Anchor.CUE), np.array([1, 0.9, 0.8]), spans)
+    decoder = Decoder(Words([text], any_language(), None), 0.01)
+    found = decoder.candidates([(Window(0, 0, 8, 8), pointers)])
+    assert (found.anchor.tolist(), found.cue.tolist()) == ([4, 5], [[3, 5], [5, 6]])
+
+
 def test_content_follows_its_marks_out_of_the_window():
     text = "Lee said: “One two three.\n\n“Four five.\n\n“Six seven.” It rained."
     found = decoded(text, Window(0, 0, 5, 6), 1, Anchor.CUE, right={(2, 4): 1}, source={(0, 0): 1})

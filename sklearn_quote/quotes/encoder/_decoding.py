@@ -29,7 +29,7 @@ Contents = dict[tuple[Bounds, Bounds], float]  # the probability of each pair of
 class Pointers(NamedTuple):
     """A window's likely anchors: each one's word, `Anchor`, probability, and those of its spans.
 
-    `spans` is indexed as the result of `Heads.point` is.
+    The likeliest comes first. `spans` is indexed as the result of `Heads.point` is.
     """
 
     anchors: Array
@@ -71,7 +71,7 @@ class Decoder:
     def candidates(self, read: Iterable[tuple[Window, Pointers]]) -> Candidates:
         readings = list[Reading]()
         for window, pointers in read:
-            for anchor, kind, chance, spans in zip(*pointers, strict=True):
+            for anchor, kind, chance, spans in _one_anchor_per_cue(pointers):
                 readings += self._readings(window, window.start + int(anchor), kind, chance, spans)
 
         def column(name: str, dtype: type, *shape: int) -> Array:
@@ -99,8 +99,7 @@ class Decoder:
             contents = self._contents_around_cue(window, anchor, spans)
             if (subject := int(self._inverted_subject[anchor])) >= 0:
                 sources = [Option((subject, subject + 1), 1.0)]
-            cues = [each.span for each in _options(spans[Span.CUE], window.start)]
-            cues = [span for span in cues if span[0] <= anchor < span[1]] + [(anchor, anchor + 1)]
+            cues = _cues_around(anchor, spans, window.start)
         else:
             contents, cues = self._contents_from(window, anchor, spans), [NO_SPAN]
             anchor = NO_ANCHOR
@@ -141,6 +140,24 @@ class Decoder:
         if closing >= 0 and self._marked_end[closing] > window.end:
             end = int(self._marked_end[closing])
         return start, end
+
+
+def _one_anchor_per_cue(pointers: Pointers) -> Iterator[tuple[int, int, float, Array]]:
+    """Of the words of one cue, such as "according to", keep only the likeliest as an anchor."""
+    cues = list[Bounds]()
+    for anchor, kind, chance, spans in zip(*pointers, strict=True):
+        if kind == Anchor.CUE:
+            cue = _cues_around(anchor, spans, 0)[0]
+            if _overlaps(cue, *cues):
+                continue
+            cues.append(cue)
+        yield anchor, kind, chance, spans
+
+
+def _cues_around(anchor: int, spans: Array, offset: int) -> list[Bounds]:
+    """List the likely extents of an anchor's cue, from the likeliest, and last the word alone."""
+    cues = [each.span for each in _options(spans[Span.CUE], offset)]
+    return [span for span in cues if span[0] <= anchor < span[1]] + [(anchor, anchor + 1)]
 
 
 def _inverted_subjects(words: Words) -> Array:

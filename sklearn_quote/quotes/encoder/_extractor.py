@@ -7,10 +7,18 @@ from typing import Any, ClassVar, Self
 
 from sklearn_quote.linear._chain_crf import ChainCRF
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
+from sklearn_quote.quotes._attributions import Attribution
 from sklearn_quote.quotes._perceptron_extractor import PerceptronQuoteExtractor
+from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.encoder._files import Encoder
+from sklearn_quote.quotes.encoder._languages import (
+    UNSEEN_LANGUAGE_FACTOR,
+    check_language,
+    language_codes,
+    seen_languages,
+)
 from sklearn_quote.quotes.encoder._proposer import EncoderProposer
-from sklearn_quote.quotes.encoder._speakers import MultilingualSpeakerResolver, check_language
+from sklearn_quote.quotes.encoder._speakers import MultilingualSpeakerResolver
 from sklearn_quote.quotes.stages._corpus import Corpus
 from sklearn_quote.text import Language, any_language
 
@@ -33,7 +41,8 @@ class EncoderQuoteExtractor(PerceptronQuoteExtractor):
     Parameters
     ----------
     language : str, default=None
-        The language by whose word lists speakers are named. None recognises each article's.
+        The articles' language, which matters to speakers' names and to confidences. None recognises
+        each article's.
     encoder : str or path, default=None
         The proposer's `encoder`: a name on the Hugging Face hub, or a folder.
     device : str, default=None
@@ -67,12 +76,16 @@ class EncoderQuoteExtractor(PerceptronQuoteExtractor):
     ----------
     stages_ : dict
         The fitted "word_features", "proposer", "selector" and "speaker_resolver".
+    languages_ : list of str
+        The languages with 20 articles or more in one `fit` or `partial_fit`, or else the commonest.
+        In any other, each `confidence` is lowered by 8%.
     """
 
     _defaults: ClassVar = PerceptronQuoteExtractor._defaults | {
         "proposer": EncoderProposer,
         "speaker_resolver": MultilingualSpeakerResolver,
     }
+    languages_: list[str]
 
     def __init__(
         self,
@@ -132,7 +145,19 @@ class EncoderQuoteExtractor(PerceptronQuoteExtractor):
         for name, keys in HANDED_DOWN.items():
             own = stages[name].get_params(deep=False)
             self.stages_[name].set_params(**{key: own[key] for key in keys if key in own})
+        codes = language_codes(corpus.words.texts, self.language)
+        self.languages_ = seen_languages(codes, self.languages_ if earlier else [])
         return self
+
+    def _find_attributions(self, words: Words) -> list[Attribution]:
+        is_seen = [code in self.languages_ for code in language_codes(words.texts, self.language)]
+        found = []
+        for each in super()._find_attributions(words):
+            article = words.articles.of[each.content[0][0]]
+            if not is_seen[article] and each.confidence is not None:
+                each = each._replace(confidence=round(UNSEEN_LANGUAGE_FACTOR * each.confidence, 3))
+            found.append(each)
+        return found
 
     def _stage(self, name: str) -> Any:
         return self._configured(name, self.stages_[name])

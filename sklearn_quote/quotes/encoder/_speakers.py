@@ -11,15 +11,14 @@ from sklearn_quote.quotes._attributions import Attribution, gold_attributions, t
 from sklearn_quote.quotes._preprocessor import Preprocessor
 from sklearn_quote.quotes._pretrained import bundled_tagger
 from sklearn_quote.quotes._words import Words
+from sklearn_quote.quotes.encoder._languages import language_codes
 from sklearn_quote.quotes.speakers._model import SpeakerModel
 from sklearn_quote.quotes.stages._corpus import Corpus
 from sklearn_quote.quotes.stages._speaker_resolver import SpeakerResolver
 from sklearn_quote.text import (
     ANY_LANGUAGE,
-    LANGUAGE_CODE,
     Language,
     any_language,
-    detect_language,
     known_languages,
     load_language,
 )
@@ -90,10 +89,8 @@ class MultilingualSpeakerResolver(SpeakerResolver):
 
     def _groups(self, words: Words) -> dict[str, list[int]]:
         """List the numbers of the articles that each resolver serves."""
-        check_language(self.language)
         groups = defaultdict(list)
-        for number, text in enumerate(words.texts):
-            code = load_language(self.language or detect_language(text)).code
+        for number, code in enumerate(language_codes(words.texts, self.language)):
             groups[code if code in known_languages() else ANY_LANGUAGE].append(number)
         return groups
 
@@ -109,13 +106,6 @@ def _cut_to_source(text: str, quotation: Quotation, named: Attribution) -> Attri
         is_at_source = text.endswith(name, 0, quotation.source[-1][1])
         return named._replace(speaker=source) if is_at_source else named
     return named
-
-
-def check_language(language: Any) -> None:
-    if language is not None and not (
-        isinstance(language, str) and LANGUAGE_CODE.fullmatch(language)
-    ):
-        raise ValueError(f"language must be a code such as 'es', not {language!r:.60}")
 
 
 def _preprocessor(code: str, shared: Preprocessor, start: SpeakerResolver | None) -> Preprocessor:

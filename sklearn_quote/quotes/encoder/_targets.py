@@ -16,7 +16,7 @@ NONE, IGNORED = -1, -100
 
 
 class Anchor(IntEnum):
-    """A quotation is anchored at a word of its cue, or else at the first word of its content."""
+    """A quotation is anchored at any word of its cue, or else at the first word of its content."""
 
     NOTHING = 0
     CUE = 1
@@ -36,7 +36,8 @@ class WindowTargets(NamedTuple):
     """The answers in one window, whose words are numbered from 0.
 
     `kinds` has each word's `Anchor`, and `roles` whether it is in a content, a cue and a source.
-    `spans` has the first and last word of each `Span` of each of `anchors`.
+    `anchors` has one word for each quotation, which training may swap for another word of its cue.
+    `spans` has the first and last word of each `Span`.
     """
 
     kinds: Array
@@ -53,8 +54,6 @@ class Targets:
         words, gold, self._corpus = corpus.words, corpus.gold, corpus
         cues = gold_anchors(words, gold)
         anchors = np.where(cues < 0, [each.content[0][0] for each in gold], cues).astype(np.int64)
-        self._kinds = np.zeros(len(words), dtype=np.int64)
-        self._kinds[anchors] = np.where(cues < 0, Anchor.CONTENT, Anchor.CUE)
         self._roles = np.zeros((len(words), 3), dtype=np.float32)
         for attribution in gold:
             for role, pieces in enumerate(attribution[:3]):
@@ -62,6 +61,10 @@ class Targets:
         spans = np.array(list(map(_spans, gold, anchors.tolist())), dtype=np.int64)
         order = np.argsort(anchors, kind="stable")
         self._anchors, self._spans = anchors[order], spans.reshape(-1, len(Span), 2)[order]
+        self._kinds = np.zeros(len(words), dtype=np.int64)
+        self._kinds[anchors[cues < 0]] = Anchor.CONTENT
+        for start, end in self._spans[:, Span.CUE]:
+            self._kinds[start:end] = Anchor.CUE
 
     def has_anchor(self, window: Window) -> bool:
         return bool(self._kinds[window.core_start : window.core_end].any())

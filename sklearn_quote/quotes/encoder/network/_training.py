@@ -14,7 +14,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from sklearn_quote._core.progress import progress
 from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes.encoder._inputs import Inputs, WindowInput
-from sklearn_quote.quotes.encoder._targets import IGNORED, NONE, Targets, WindowTargets
+from sklearn_quote.quotes.encoder._targets import (
+    IGNORED,
+    NONE,
+    Anchor,
+    Span,
+    Targets,
+    WindowTargets,
+)
 from sklearn_quote.quotes.encoder._weights import EncoderWeights
 from sklearn_quote.quotes.encoder._windows import Window
 from sklearn_quote.quotes.encoder.network._adapters import replace_layers
@@ -164,10 +171,19 @@ def _window_loss(
     # Nothing predicts by the roles. They give every word something to learn.
     loss += ROLE_WEIGHT * binary_cross_entropy_with_logits(role_logits, roles, reduction="sum")
     if len(anchors):
+        anchors = _likeliest_cue_words(kind_logits.detach(), kinds, anchors, spans[:, Span.CUE])
         logits = heads.point(words, window, anchors, kinds[anchors]).flatten(0, 2)
         answers = torch.where(spans == NONE, len(words), spans).flatten()
         loss += cross_entropy(logits, answers, ignore_index=IGNORED, reduction="sum") / 2
     return gold.weight * loss
+
+
+def _likeliest_cue_words(logits: Tensor, kinds: Tensor, anchors: Tensor, cues: Tensor) -> Tensor:
+    """Move each anchor to the word of its cue that prediction would point from."""
+    words = torch.arange(len(kinds), device=kinds.device)
+    is_in_cue = (cues[:, :1] <= words) & (words <= cues[:, 1:]) & (kinds == Anchor.CUE)
+    chances = torch.where(is_in_cue, logits.softmax(dim=1)[:, Anchor.CUE], -1)
+    return torch.where(is_in_cue.any(dim=1), chances.argmax(dim=1), anchors)
 
 
 def _has_fast_bfloat16(device: torch.device) -> bool:
