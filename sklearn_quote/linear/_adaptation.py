@@ -1,8 +1,9 @@
 """Adapting a fitted linear model to a few new samples.
 
 Moving all the weights suits samples of a new kind, but on samples of the kind that the model knows
-it only adds noise. So callers try that on held-out folds, and unless it gains, they train
-only the features that the model lacks. That mends errors on the samples and changes little else.
+it only adds noise. Training only the features that the model lacks suits a new word. Callers try
+both on held-out folds, and if neither gains, they train only the rare ones among those features.
+That mends some errors on the samples and changes little else.
 """
 
 from collections.abc import Iterable
@@ -23,16 +24,16 @@ from sklearn_quote.solvers._problems import Problems
 
 # A change must get this many more held-out samples right than it gets wrong.
 MIN_GAIN = 5
-# A feature is common if it is in this many of the rows, and in this share of them.
-COMMON_COUNT, COMMON_SHARE = 10, 0.02
+# A feature is common if it is in this many samples.
+COMMON_COUNT = 6
 
 
 class AdaptationSettings(NamedTuple):
     """How to train on. The first two are in units of the model's scale.
 
     `margin` serves if the perceptron's is "auto". `step` is how far an update would move a part's
-    score if all its features were new. The model's own weights move by `known_share` of that;
-    if that is 0, only its rare new features learn.
+    score if all its features were new. The model's own weights move by `known_share` of that.
+    With `rare_only`, a common feature that the model lacks counts as one of its own.
     Where parts are chosen or not, `miss_cost` is the share of the loss that falls on a missed one,
     and `bonus` is what prediction will add to each score, in units of the scale.
     """
@@ -42,9 +43,11 @@ class AdaptationSettings(NamedTuple):
     known_share: float
     miss_cost: float = 0.5
     bonus: float = 0.0
+    rare_only: bool = False
 
 
 NEW_FEATURES_ONLY = AdaptationSettings(margin=0.2, step=0.8, known_share=0.0)
+RARE_FEATURES_ONLY = NEW_FEATURES_ONLY._replace(rare_only=True)
 
 
 class Task(NamedTuple):
@@ -82,7 +85,7 @@ def adapt(
         return model
     features_per_row = len(table.templates) + len(table.items.codes) / table.n_rows
     step = settings.step * model.scale / features_per_row
-    if settings.known_share == 0:
+    if settings.rare_only:
         model = _with_common_features(model, task)
     learner: Any = clone(perceptron)
     margin = settings.margin * model.scale if learner.margin == "auto" else learner.margin
@@ -101,14 +104,14 @@ def adapt(
 def _with_common_features(model: LinearModel, task: Task) -> LinearModel:
     """Add the common features that a model lacks, with no weight, so that they count as known.
 
-    Most were dropped from it as weak, and training them as new would shift most of its scores. One
-    that is truly new, and useful, shows on the held-out folds, and then all the weights move.
+    Most were dropped from it as weak, and training them as new would shift most of its scores.
     """
-    min_count = max(COMMON_COUNT, round(COMMON_SHARE * task.table.n_rows))
-    common = TrainingFeatures(task.table, min_count, task.solver.layout_keys, model.features)
-    features = np.unique(common.rows.features)
-    features = features[model.features.find(common.keys[features]) < 0]
-    index = common.index(features)
+    table = task.table
+    found = TrainingFeatures(table, COMMON_COUNT, task.solver.layout_keys, model.features)
+    samples = owners(table.offsets)[owners(found.rows.offsets)]
+    uses = np.unique(samples.astype(np.int64) * len(found.keys) + found.rows.features)
+    common = np.flatnonzero(np.bincount(uses % max(len(found.keys), 1)) >= COMMON_COUNT)
+    index = found.index(common[model.features.find(found.keys[common]) < 0])
     weights = np.pad(model.weights, [(0, len(index) - len(model.features)), (0, 0)])
     return replace(model, features=index, weights=weights)
 

@@ -43,6 +43,14 @@ def test_a_bundled_model_learns_a_new_cue_and_keeps_the_rest(tmp_path):
     assert sq.load_extractor("en").score(*UNSEEN) == 0
 
 
+@pytest.mark.parametrize("count", [3, 5, 12, 24])
+def test_learning_a_new_verb_makes_no_other_verb_a_cue(count):
+    extractor = sq.load_extractor("en").partial_fit(X[:count], Y[:count])
+    assert extractor.score(*UNSEEN) == 1
+    others = [f"Max {verb} the museum will close." for verb in ("forgot", "ensured")]
+    assert not any(extractor.predict(others))
+
+
 def test_one_corrected_article_is_learned():
     assert sq.load_extractor("en").partial_fit(X[:1], Y[:1]).score(X[:1], Y[:1]) == 1
 

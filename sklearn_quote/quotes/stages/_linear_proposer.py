@@ -8,7 +8,13 @@ import numpy as np
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.progress import progress
 from sklearn_quote._core.samples import Array
-from sklearn_quote.linear._adaptation import MIN_GAIN, net_gain
+from sklearn_quote.linear._adaptation import (
+    MIN_GAIN,
+    NEW_FEATURES_ONLY,
+    RARE_FEATURES_ONLY,
+    AdaptationSettings,
+    net_gain,
+)
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidates import Candidates, Proposals
 from sklearn_quote.quotes.stages._corpus import Corpus, folds
@@ -18,6 +24,9 @@ from sklearn_quote.quotes.stages._proposer import Proposer
 MIN_CUES_FOR_FOLDS = 40
 # The selector must see wrong cues to learn to refuse them, even if none passes the threshold.
 CUES_PER_QUOTATION = 2
+# New features suffice if they mend this many held-out samples, and this share of what moving all
+# the weights mends. Moving them all for one new verb would make other verbs cues too.
+FEW_SAMPLES, ENOUGH_SHARE = 3, 0.65
 # For each fold, the flags of its words, and the models that have not seen them.
 Folds = list[tuple[Array, Any]]
 
@@ -40,8 +49,10 @@ class LinearProposer(Proposer):
         """Learn from the words that `is_used` flags; None if they hold no cue."""
         raise NotImplementedError
 
-    def _adapt(self, start: Any, data: Any, is_used: Array, seed: int, fully: bool) -> Any:
-        """Go on from the models `start`. Move all their weights, or only add features."""
+    def _adapt(
+        self, start: Any, data: Any, is_used: Array, seed: int, settings: AdaptationSettings | None
+    ) -> Any:
+        """Go on from the models `start`. With no `settings`, move all their weights."""
         raise NotImplementedError
 
     def _candidates(
@@ -88,29 +99,25 @@ class LinearProposer(Proposer):
     def _best_adaptation(
         self, start: Any, data: Any, words: Words, is_own: Array, seed: int
     ) -> tuple[Any, Folds]:
-        """Move all the weights, add features, or keep `start`, whichever held-out folds favour.
+        """Add features, move all the weights, or add rare features, as held-out folds favour.
 
         The folds' models are returned too, if all the weights move.
         """
         moved, extended = [], []
         for is_held in self._folds(words, is_own):
-            moved.append((is_held, self._adapt(start, data, ~is_held, seed, fully=True)))
-            extended.append((is_held, self._adapt(start, data, ~is_held, seed, fully=False)))
-        gain, gain_by_new_features = (self._gain(data, start, each) for each in (moved, extended))
+            moved.append((is_held, self._adapt(start, data, ~is_held, seed, None)))
+            extended.append((is_held, self._adapt(start, data, ~is_held, seed, NEW_FEATURES_ONLY)))
         everything = np.ones(len(words), dtype=bool)
-        if gain >= MIN_GAIN and gain > gain_by_new_features:
-            return self._adapt(start, data, everything, seed, fully=True), moved
-        if gain_by_new_features >= 0:
-            return self._adapt(start, data, everything, seed, fully=False), []
-        return start, []  # where the labels are noisy, even new features do harm
+        gain, full_gain = (_samples_gained(data, start, each) for each in (extended, moved))
+        new_features_suffice = gain >= max(FEW_SAMPLES, ENOUGH_SHARE * full_gain)
+        if not new_features_suffice and self._has_gained(data, start, moved):
+            return self._adapt(start, data, everything, seed, None), moved
+        settings = NEW_FEATURES_ONLY if new_features_suffice else RARE_FEATURES_ONLY
+        return self._adapt(start, data, everything, seed, settings), []
 
-    def _gain(self, data: Any, start: Any, by_fold: Folds) -> float:
-        """Weigh how many more held-out samples the folds' models get right than `start` does."""
-        return net_gain(
-            (task, start.models[name], adapted.models[name])
-            for is_held, adapted in by_fold
-            for name, task in data.tasks(is_held).items()
-        )
+    def _has_gained(self, data: Any, start: Any, by_fold: Folds) -> bool:
+        """Tell whether the folds' models are better than `start` by more than chance."""
+        return _samples_gained(data, start, by_fold) >= MIN_GAIN
 
     def _folds(self, words: Words, is_own: Array) -> Iterable[Array]:
         """Flag the held-out words of each fold. Auxiliary articles are never held out."""
@@ -119,6 +126,15 @@ class LinearProposer(Proposer):
             held_out.append(np.zeros(len(words), dtype=bool))
             held_out[-1][is_own] = is_held
         return progress(held_out, "Training", self.verbose)
+
+
+def _samples_gained(data: Any, start: Any, by_fold: Folds) -> float:
+    """Weigh how many more held-out samples the folds' models get right than `start` does."""
+    return net_gain(
+        (task, start.models[name], adapted.models[name])
+        for is_held, adapted in by_fold
+        for name, task in data.tasks(is_held).items()
+    )
 
 
 def lowered_threshold(scores: Array, threshold: float, min_count: int) -> float:

@@ -16,7 +16,7 @@ from sklearn_quote.features._entropy_guided_features import EntropyGuidedFeature
 from sklearn_quote.features._nested import apply_features, new_features
 from sklearn_quote.linear._adaptation import (
     MIN_GAIN,
-    NEW_FEATURES_ONLY,
+    RARE_FEATURES_ONLY,
     AdaptationSettings,
     Task,
     adapt,
@@ -53,6 +53,8 @@ GAP = 5.0
 # Another bonus must gain this much F1 for each unit that it is from the usual one.
 USUAL_BONUS, BONUSES, MIN_GAIN_BY_BONUS = 0.5, np.arange(-0.5, 2.6, 0.25), 0.002
 ADAPTATION = AdaptationSettings(margin=6.0, step=2.0, known_share=1.0, miss_cost=0.7)
+# Where held-out folds show that new features gain, they can take long steps.
+NEW_FEATURES = AdaptationSettings(margin=1.0, step=3.0, known_share=0.0)
 
 default_features = partial(EntropyGuidedFeatures, max_size=2, min_count=20, max_rows=200_000)
 
@@ -192,24 +194,22 @@ class CandidateSelector(Stage):
         def adapted(is_used: Array, settings: AdaptationSettings = ADAPTATION) -> LinearModel:
             return adapt(start, perceptron, data.task(is_used), settings)
 
+        def has_gained(by_fold: list[LinearModel]) -> bool:
+            trials = zip(map(data.task, held_out), [start] * len(by_fold), by_fold, strict=True)
+            return net_gain(trials) >= MIN_GAIN
+
         by_fold = [] if moves_all_weights is False else [adapted(~is_held) for is_held in held_out]
         if moves_all_weights is None:
-            trials = zip(map(data.task, held_out), [start] * len(by_fold), by_fold, strict=True)
-            moves_all_weights = net_gain(trials) >= MIN_GAIN
+            moves_all_weights = has_gained(by_fold)
         if moves_all_weights:
             outcomes = self._outcomes(data, _held_out_scores(data, held_out, by_fold))
             return adapted(everything), fit_calibration(*outcomes, calibration)
 
         scores = _scores(start, data.table)
         calibration = recalibrated(*self._outcomes(data, scores), calibration)
-        bonus = self._bonus()
-        settings = NEW_FEATURES_ONLY._replace(bonus=bonus)
-        # Where the labels are noisy, even new features do harm.
-        by_fold = [adapted(~is_held, settings) for is_held in held_out]
-        if by_fold:
-            new_scores = _held_out_scores(data, held_out, by_fold)
-            if _f1(data, new_scores + bonus) < _f1(data, scores + bonus):
-                return start, calibration
+        settings = NEW_FEATURES._replace(bonus=self._bonus())
+        if not has_gained([adapted(~is_held, settings) for is_held in held_out]):
+            settings = RARE_FEATURES_ONLY._replace(bonus=self._bonus())
         return adapted(everything, settings), calibration
 
     def _outcomes(self, data: SelectorTrainingSet, scores: Array) -> tuple[Array, Array, Array]:

@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn_quote._core.samples import Array
 from sklearn_quote.linear._adaptation import (
     MIN_GAIN,
-    NEW_FEATURES_ONLY,
+    RARE_FEATURES_ONLY,
     AdaptationSettings,
     Task,
     adapt,
@@ -107,7 +107,7 @@ class _Trainer:
         for is_held in folds(articles, np.arange(len(articles)), FOLDS):
             used, held = (task.take(np.flatnonzero(flags)) for flags in (~is_held, is_held))
             trials.append((held, start, adapt(start, self._perceptron, used, ADAPTATION)))
-        settings = ADAPTATION if net_gain(trials) >= MIN_GAIN else NEW_FEATURES_ONLY
+        settings = ADAPTATION if net_gain(trials) >= MIN_GAIN else RARE_FEATURES_ONLY
         return adapt(start, self._perceptron, task, settings)
 
     def _examples(self, context: SpeakerContext) -> tuple[Task, Array] | None:

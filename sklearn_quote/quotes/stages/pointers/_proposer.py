@@ -8,7 +8,7 @@ from scipy.special import logit
 
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.samples import Array
-from sklearn_quote.linear._adaptation import NEW_FEATURES_ONLY, AdaptationSettings, Task, adapt
+from sklearn_quote.linear._adaptation import AdaptationSettings, Task, adapt
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.linear._scale import median_lead
 from sklearn_quote.linear._structured_perceptron import StructuredPerceptron
@@ -26,8 +26,8 @@ MARGIN = 100
 # The log odds that a lead of one margin stands for, as measured on held-out folds.
 CUE_LOG_ODDS, POINTER_LOG_ODDS = 3.3, 2.1
 ADAPTATION = AdaptationSettings(margin=4.0, step=2.0, known_share=0.4)
-# The gain in log-likelihood that counts as one more sample right.
-LOG_LIKELIHOOD_PER_SAMPLE = 2.0
+# Twenty articles of a model's own kind gain up to 7, and fifty of another kind 45 or more.
+MIN_LOG_LIKELIHOOD_GAIN = 10.0
 CUES_AT_ONCE = 5000
 
 
@@ -110,23 +110,28 @@ class CandidateProposer(LinearProposer):
         return replace(model.without(f"{AUXILIARY}|"), scale=scale)
 
     def _adapt(
-        self, start: PointerModels, data: PointerTrainingSet, is_used: Array, seed: int, fully: bool
+        self,
+        start: PointerModels,
+        data: PointerTrainingSet,
+        is_used: Array,
+        seed: int,
+        settings: AdaptationSettings | None,
     ) -> PointerModels:
-        models, settings = {}, ADAPTATION if fully else NEW_FEATURES_ONLY
+        models = {}
         for name, task in data.tasks(is_used).items():
             perceptron = self._new_perceptron(task.solver, seed)
-            adapted = adapt(start.models[name], perceptron, task, settings)
+            adapted = adapt(start.models[name], perceptron, task, settings or ADAPTATION)
             models[name] = adapted.without(f"{AUXILIARY}|")
         return PointerModels(models, data.cue_lemmas)
 
-    def _gain(self, data: PointerTrainingSet, start: PointerModels, by_fold: Folds) -> float:
+    def _has_gained(self, data: PointerTrainingSet, start: PointerModels, by_fold: Folds) -> bool:
         """Compare likelihoods, which on a few articles vary far less than counts of errors do."""
         gain = sum(
             adapted.log_likelihood(name, task) - start.log_likelihood(name, task)
             for is_held, adapted in by_fold
             for name, task in data.tasks(is_held).items()
         )
-        return gain / LOG_LIKELIHOOD_PER_SAMPLE
+        return gain >= MIN_LOG_LIKELIHOOD_GAIN
 
     def _candidates(
         self, models: PointerModels, words: Words, is_read: Array, min_cues: int = 0

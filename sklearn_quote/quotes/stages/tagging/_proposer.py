@@ -9,7 +9,6 @@ from sklearn_quote._core.overrides import override
 from sklearn_quote._core.parameters import check_number
 from sklearn_quote._core.samples import Array
 from sklearn_quote.linear._adaptation import (
-    NEW_FEATURES_ONLY,
     AdaptationSettings,
     Task,
     adapt,
@@ -119,16 +118,21 @@ class TaggingProposer(LinearProposer):
         return TaggingModels(**models)
 
     def _adapt(
-        self, start: TaggingModels, data: TaggingTrainingSet, is_used: Array, seed: int, fully: bool
+        self,
+        start: TaggingModels,
+        data: TaggingTrainingSet,
+        is_used: Array,
+        seed: int,
+        settings: AdaptationSettings | None,
     ) -> TaggingModels:
         models = {}
         for name, task in data.tasks(is_used).items():
             model, perceptron = start.models[name], self._new_perceptron(task.solver, seed)
-            if fully:
+            if settings is None:
                 adapted = adapt(model, perceptron, task, ADAPTATION[name])
                 models[name] = _with_scale(adapted, name, task)
             else:
-                models[name] = adapt(model, perceptron, task, NEW_FEATURES_ONLY)
+                models[name] = adapt(model, perceptron, task, settings)
         return TaggingModels(**models)
 
     def _new_learner(self, task: Task, seed: int, n_quotations: int) -> Any:
