@@ -13,6 +13,8 @@ Array = NDArray[Any]
 
 def as_samples(values: Any, name: str) -> list[Any]:
     """List the samples of `values`, refusing what iterates over something other than samples."""
+    if type(values) is list:  # the tests below are slow, and this runs for each sample
+        return values.copy()
     if not isinstance(values, Iterable) and callable(getattr(values, "items", None)):
         values = values.items()  # pycrfsuite.ItemSequence
     is_frame = hasattr(values, "columns") and hasattr(values, "iloc")
@@ -94,7 +96,9 @@ def ragged(samples: Iterable[Any]) -> Array:
 
 def offsets_of(lengths: Any) -> Array:
     """Turn lengths into the n + 1 positions at which their runs start and end."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]).astype(np.int64)
+    offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
+    offsets[1:] = lengths
+    return offsets.cumsum(out=offsets)
 
 
 def owners(offsets: Array) -> Array:

@@ -142,7 +142,7 @@ class EntropyGuidedFeatures(RaggedTransformer):
         warn_of_missing_keys(table, [key for key in self.usual_keys_ if key not in table.columns])
         table = self._conjoin(table)
         absent = {
-            template: find(build_slots(kept, len(kept)), table.keys(template)) < 0
+            template: find(build_slots(kept), table.keys(template)) < 0
             for template, kept in (self.frequent_ or {}).items()
         }
         return self._as_output(table.extend({}, [], absent))

@@ -1,5 +1,6 @@
 """The usual features of a token and its neighbours."""
 
+from functools import lru_cache
 from itertools import groupby, product
 from operator import itemgetter
 from typing import Any, Self
@@ -91,9 +92,13 @@ class TokenFeatures(RaggedTransformer):
         names = self.columns_ if hasattr(self, "columns_") else self._other_names(table)
         lower, others = word.map(str.lower), {name: table.column(name) for name in names}
         added = {"lower": lower, "shape": word.map(shape_of)}
-        for length in range(1, self.affixes + 1):
-            added[f"prefix{length}"] = lower.map(itemgetter(slice(length)))
-            added[f"suffix{length}"] = lower.map(itemgetter(slice(-length, None)))
+        # Each is cut from the next longer one, which has fewer values than the words have.
+        affixes, prefix, suffix = [], lower, lower
+        for length in range(self.affixes, 0, -1):
+            prefix = prefix.map(itemgetter(slice(length)))
+            suffix = suffix.map(itemgetter(slice(-length, None)))
+            affixes += [(f"suffix{length}", suffix), (f"prefix{length}", prefix)]
+        added.update(reversed(affixes))
 
         windowed = {"lower": lower, "shape": added["shape"], **others}
         ending = f"suffix{min(self.affixes, 3)}"
@@ -138,6 +143,7 @@ class TokenFeatures(RaggedTransformer):
         return templates
 
 
+@lru_cache(maxsize=2**14)  # an extractor asks twice for each word of a batch
 def shape_of(word: str) -> str:
     """Write each run of capitals as X, of other letters as x, and of digits as d."""
     if word.isalpha() and word[1:].islower():

@@ -9,11 +9,14 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array
 from sklearn_quote._core.table import Table
+from sklearn_quote._core.table.conjunctions import find_conjunctions
 from sklearn_quote._core.table.hashing import build_slots, find, hash_packed, pack, unpack
 from sklearn_quote._core.table.keys import warn_of_missing_keys
-from sklearn_quote._core.table.table import Template
 from sklearn_quote.linear._dense import DenseRows, dense_rows, dimension_names
 from sklearn_quote.linear._rows import Rows, gather_rows
+
+ItemRows = tuple[Array, Array, Array, Array]
+"""The items of some rows, as the first arguments of `gather_rows`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +45,7 @@ class FeatureIndex:
 
     @cached_property
     def _slots(self) -> Array:
-        return build_slots(self.keys, len(self.keys))
+        return build_slots(self.keys)
 
     @cached_property
     def _dimensions(self) -> Array:
@@ -62,31 +65,17 @@ class FeatureIndex:
 
     def rows(self, table: Table) -> Rows:
         """Number the features of `table`, leaving out its vectors and what the index lacks."""
-        return next(self.blocks(table, table.n_rows + 1))
+        items, by_template = next(self.blocks(table, table.n_rows + 1))
+        return gather_rows(*items, by_template)
 
-    def blocks(self, table: Table, size: int) -> Iterator[Rows]:
-        """Do as `rows` does, for `size` rows at a time."""
+    def blocks(self, table: Table, size: int) -> Iterator[tuple[ItemRows, Array]]:
+        """For `size` rows at a time, number the items, and the feature of each template, or -1."""
         items, (keys, values) = table.items, table.items.features()
-        item_features = np.where(values != 0, self.find(keys), np.int32(-1))
-        for start in range(0, max(table.n_rows, 1), size):
-            rows = slice(start, min(start + size, table.n_rows))
-            by_template = np.empty((len(table.templates), rows.stop - start), dtype=np.int32)
-            for place, template in enumerate(table.templates):
-                by_template[place] = self._find_template(table, template, rows)
-            offsets = items.offsets[start : rows.stop + 1]
+        features = np.where(values != 0, self.find(keys), np.int32(-1))
+        for rows, by_template in find_conjunctions(self._slots, table, size):
+            offsets = items.offsets[rows.start : rows.stop + 1]
             codes = items.codes[offsets[0] : offsets[-1]]
-            yield gather_rows(offsets - offsets[0], codes, item_features, values, by_template)
-
-    def _find_template(self, table: Table, template: Template, rows: slice) -> Array:
-        if template not in table.absent:
-            return self.find(table.keys(template, rows))
-        is_absent = table.absent[template][rows]
-        if 2 * np.count_nonzero(is_absent) < len(is_absent):
-            return np.where(is_absent, -1, self.find(table.keys(template, rows)))
-        # Picking rows costs a copy, which pays only if most are left out.
-        present, found = np.flatnonzero(~is_absent), np.full(len(is_absent), -1)
-        found[present] = self.find(table.keys(template, present + rows.start))
-        return found
+            yield (offsets - offsets[0], codes, features, values), by_template
 
     def dense_rows(self, table: Table) -> DenseRows:
         """Lay out the vectors of `table` that the index knows."""

@@ -10,8 +10,8 @@ from sklearn_quote._core.samples import Array, check_classes
 from sklearn_quote._core.table import Table
 from sklearn_quote._core.table.hashing import pack
 from sklearn_quote.linear._dense import add_dense_scores
-from sklearn_quote.linear._feature_index import FeatureIndex
-from sklearn_quote.linear._rows import blank_weights, score_rows
+from sklearn_quote.linear._feature_index import FeatureIndex, ItemRows
+from sklearn_quote.linear._rows import add_template_scores, blank_weights, gather_rows, score_rows
 from sklearn_quote.solvers import Solver
 from sklearn_quote.solvers._problems import Problems
 from sklearn_quote.solvers._transitions import first_forbidden
@@ -57,9 +57,7 @@ class LinearModel:
     def scores(self, table: Table) -> Array:
         """Score every row with every class."""
         blocks, weights = self.features.blocks(table, ROWS_PER_BLOCK), self._kernel_weights
-        scores = np.vstack(
-            [score_rows(rows, 0, len(rows.offsets) - 1, *weights) for rows in blocks]
-        )
+        scores = np.vstack([self._block_scores(*block) for block in blocks])
         if self.features.scalers:
             add_dense_scores(self.features.dense_rows(table), 0, *weights, scores)
         return scores
@@ -108,6 +106,17 @@ class LinearModel:
         rounded = (np.rint(weights[rows] / step) * step + 0.0).astype(np.float32)
         index = replace(self.features, packed=pack(names[row] for row in rows))
         return replace(self, features=index, weights=rounded)
+
+    def _block_scores(self, items: ItemRows, by_template: Array) -> Array:
+        slots, weights = self._kernel_weights
+        n_rows = by_template.shape[1]
+        if len(self.classes) > 1:
+            return score_rows(gather_rows(*items, by_template), 0, n_rows, slots, weights)
+        # With one class, it is faster to add up template by template than row by row.
+        scores = score_rows(gather_rows(*items, by_template[:0]), 0, n_rows, slots, weights)
+        sums = scores.ravel().astype(np.float32)
+        add_template_scores(by_template, weights.ravel(), sums)
+        return sums[:, None].astype(np.float64)
 
     @cached_property
     def _kernel_weights(self) -> tuple[Array, Array]:

@@ -54,10 +54,14 @@ def augmented_scores(data: TrainingSet, weights: Weights, sample: int) -> Array:
     scores = score_rows(data.rows, start, end, weights.slots, weights.current)
     add_dense_scores(data.dense, start, weights.slots, weights.current, scores)
     gold, costs, margin = data.gold, data.costs, data.margin
-    for row in range(start, end):
+    # Two loops, since the compiler vectorizes neither if they are one.
+    for row in range(end - start if len(costs) else 0):
         for label in range(scores.shape[1]):
-            hamming = -0.5 if label == gold[row] else 0.5
-            scores[row - start, label] += margin * (costs[row, label] if len(costs) else hamming)
+            scores[row, label] += margin * costs[start + row, label]
+    for row in range(0 if len(costs) else end - start):
+        right = gold[start + row]
+        for label in range(scores.shape[1]):
+            scores[row, label] += margin * (-0.5 if label == right else 0.5)
     return scores
 
 
@@ -164,11 +168,18 @@ def update(data: TrainingSet, weights: Weights, sample: int, scores: Array, stat
 @jit
 def learn(kernel: int, data: TrainingSet, weights: Weights, samples: Array) -> int:
     """Learn from each of `samples` in turn with a compiled solver; count the mistakes."""
-    mistakes = 0
+    mistakes, transitions = 0, np.empty_like(data.allowed)
+    summed, learned, allowed = (
+        transitions.ravel(),
+        weights.transitions.ravel(),
+        data.allowed.ravel(),
+    )
     for sample in samples:
+        for place in range(len(summed)):
+            summed[place] = learned[place] + allowed[place]
         scores = augmented_scores(data, weights, sample)
         layout = data.layout[data.offsets[sample] : data.offsets[sample + 1]]
         states = np.empty(len(scores), dtype=np.int32)
-        solve(kernel, scores, weights.transitions + data.allowed, layout, states)
+        solve(kernel, scores, transitions, layout, states)
         mistakes += update(data, weights, sample, scores, states)
     return mistakes

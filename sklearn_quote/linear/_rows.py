@@ -82,3 +82,11 @@ def score_rows(rows: Rows, start: int, end: int, slots: Array, weights: Array) -
             store(scores, at + LANES, second)
             store(scores, at + 2 * LANES, third)
     return scores[:-BLOCK].reshape(end - start, n_labels)
+
+
+@jit
+def add_template_scores(by_template: Array, weights: Array, scores: Array) -> None:
+    """Add the weights of one class, from `blank_weights`, where feature -1 has the zero row."""
+    for template in range(len(by_template)):
+        for row in range(len(scores)):
+            scores[row] += weights[np.uint32(by_template[template, row] + 1)]

@@ -7,12 +7,13 @@ import numpy as np
 from sklearn_quote._core.samples import Array, offsets_of
 from sklearn_quote._core.table import Table
 from sklearn_quote._core.table.hashing import factorize, hash_packed, pack
-from sklearn_quote._core.table.items import NAMES_PER_BLOCK
 from sklearn_quote._core.table.keys import usual_keys
 from sklearn_quote._core.table.vectors import MISSING
 from sklearn_quote.linear._dense import dense_rows, dense_squared_norm, dimension_names, fit_scaler
 from sklearn_quote.linear._feature_index import FeatureIndex
 from sklearn_quote.linear._rows import gather_rows
+
+NAMES_PER_BLOCK = 20_000
 
 
 class TrainingFeatures:

@@ -2,14 +2,15 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from sklearn_quote._core.quotation import ROLES, Quotation, Spans, text_of
-from sklearn_quote._core.samples import split
+from sklearn_quote._core.samples import offsets_of, split
+from sklearn_quote.quotes._character_spans import character_spans
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.text import load_language
 
@@ -91,71 +92,36 @@ def _outermost(attributions: list[Attribution], n_words: int) -> list[Attributio
 def to_quotations(words: Words, attributions: Iterable[Attribution]) -> list[list[Quotation]]:
     """Convert attributions to each article's quotations, in the order of their content."""
     found: list[list[Quotation]] = [[] for _ in words.texts]
-    for attribution in sorted(attributions, key=attrgetter("content")):
-        article = words.articles.of[attribution.content[0][0]]
-        found[article].append(to_quotation(words, attribution))
+    ordered = sorted(attributions, key=attrgetter("content"))
+    for attribution, quotation in zip(ordered, as_quotations(words, ordered), strict=True):
+        found[words.articles.of[attribution.content[0][0]]].append(quotation)
     return found
 
 
-def to_quotation(words: Words, attribution: Attribution) -> Quotation:
-    text = words.texts[words.articles.of[attribution.content[0][0]]]
-    content, cue, source = (tuple(_character_spans(words, spans)) for spans in attribution[:3])
-    n_quoted = sum(np.count_nonzero(words.is_quoted[a:b]) for a, b in attribution.content)
-    n_words = sum(end - start for start, end in attribution.content)
+def as_quotations(words: Words, attributions: list[Attribution]) -> Iterator[Quotation]:
+    """Convert attributions one for one."""
+    spans = iter(character_spans(words, [role for each in attributions for role in each[:3]]))
+    forms, n_quoted_before = words.word.tolist(), offsets_of(words.is_quoted).tolist()
     # No model is trained on `thought_verbs`, so one saved without them can use the current list.
     language = (
         words.language if words.language.thought_verbs else load_language(words.language.code)
     )
-    forms, codes = words.word.vocabulary.strings, words.word.codes
-    is_thought = language.reports_thought(
-        forms[codes[word]] for word in word_indices(attribution.cue)
-    )
-    return Quotation(
-        content,
-        cue,
-        source,
-        content_text=text_of(text, content),
-        cue_text=text_of(text, cue),
-        source_text=text_of(text, source),
-        kind="direct" if n_quoted == n_words else "mixed" if n_quoted else "indirect",
-        medium="thought" if is_thought else "speech",
-        speaker=attribution.speaker,
-        confidence=attribution.confidence,
-        speaker_confidence=attribution.speaker_confidence,
-    )
-
-
-def _character_spans(words: Words, spans: Spans) -> Iterator[tuple[int, int]]:
-    """Convert word spans to character spans, split at paragraph breaks."""
-    paragraphs = words.paragraphs
-    for start, end in spans:
-        cuts = paragraphs.offsets[paragraphs.of[start] + 1 : paragraphs.of[end - 1] + 1].tolist()
-        for first, stop in pairwise(dict.fromkeys([start, *cuts, end])):
-            left, right = _token_bounds(words, first, stop)
-            yield int(words.token_starts[left]), int(words.token_ends[right])
-
-
-def _token_bounds(words: Words, first: int, stop: int) -> tuple[int, int]:
-    """Return a span's first and last token, with the marks and brackets that belong to it."""
-    left, right = words.token[first], words.token[stop - 1]
-    opening, closing = words.stretch[first], words.stretch[stop - 1]
-    if (
-        opening >= 0
-        and words.stretches[opening, 0] == first
-        and words.stretches[opening, 1] <= stop
-    ):
-        left = words.stretch_tokens[opening, 0]
-    if (
-        closing >= 0
-        and words.stretches[closing, 1] == stop
-        and words.stretches[closing, 0] >= first
-    ):
-        right = words.stretch_tokens[closing, 1] - 1
-    forms, codes = words.tokens.vocabulary.strings, words.tokens.codes
-    # Include a number's currency or percent sign, and a bracket that the span has one side of.
-    if left > words.token_sentences.start[left] and forms[codes[left - 1]] in ("$", "£", "€", "["):
-        left -= 1
-    if right + 1 < words.token_sentences.end[right]:
-        sign, inside = forms[codes[right + 1]], codes[left:right]
-        right += sign == "%" or (sign == ")" and "(" in forms[inside])
-    return left, right
+    for attribution in attributions:
+        text = words.texts[words.articles.of[attribution.content[0][0]]]
+        content, cue, source = islice(spans, 3)
+        n_quoted = sum(n_quoted_before[b] - n_quoted_before[a] for a, b in attribution.content)
+        n_words = sum(end - start for start, end in attribution.content)
+        is_thought = language.reports_thought(forms[word] for word in word_indices(attribution.cue))
+        yield Quotation(
+            content,
+            cue,
+            source,
+            content_text=text_of(text, content),
+            cue_text=text_of(text, cue),
+            source_text=text_of(text, source),
+            kind="direct" if n_quoted == n_words else "mixed" if n_quoted else "indirect",
+            medium="thought" if is_thought else "speech",
+            speaker=attribution.speaker,
+            confidence=attribution.confidence,
+            speaker_confidence=attribution.speaker_confidence,
+        )

@@ -18,7 +18,7 @@ def following(flags: Array) -> Array:
 def next_flagged(flags: Array, rows: Array) -> Array:
     """Find the first flagged word at or after each row, or else the number of words."""
     flagged = np.append(np.flatnonzero(flags), len(flags))
-    return flagged.take(flagged.searchsorted(rows), mode="clip")
+    return flagged.repeat(np.diff(flagged, prepend=-1)).take(rows, mode="clip")
 
 
 def last_flagged(flags: Array) -> Array:

@@ -158,10 +158,11 @@ class Words:
         ]
         shape = (len(_BREAKS), *[len(_SYMBOLS)] * _MAX_GAP_SYMBOLS)
         packed = np.ravel_multi_index([breaks, *digits], shape)
-        distinct, codes = np.unique(packed, return_inverse=True)
+        is_used = np.bincount(packed) > 0
+        distinct, codes = np.flatnonzero(is_used), (is_used.cumsum() - 1)[packed]
         spelled = [
             _BREAKS[kind] + "".join(_SYMBOLS[digit] for digit in rest).strip()
-            for kind, *rest in zip(*np.unravel_index(distinct, shape), strict=True)
+            for kind, *rest in np.column_stack(np.unravel_index(distinct, shape)).tolist()
         ]
         return Column(codes.astype(np.int32), Vocabulary(spelled))
 
@@ -185,7 +186,7 @@ class RangeCounter:
         self._totals = offsets_of(flags)
 
     def within(self, start: Array, end: Array) -> Array:
-        return self._totals[np.maximum(start, end)] - self._totals[start]
+        return np.maximum(self._totals.take(end) - self._totals.take(start), 0)
 
 
 def _fallback_tag(word: str) -> str:

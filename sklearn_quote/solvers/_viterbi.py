@@ -1,13 +1,13 @@
 """Labelling a sequence."""
 
 from copy import copy
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from sklearn_quote._core.samples import Array, as_samples, check_labels, is_missing, ragged
-from sklearn_quote.solvers._kernels import VITERBI, solve
+from sklearn_quote.solvers._kernels import VITERBI, solve_all
 from sklearn_quote.solvers._kernels.paths import best_paths
 from sklearn_quote.solvers._solver import Solver, checked_scores
 from sklearn_quote.solvers._transitions import first_forbidden, transition_mask
@@ -50,9 +50,9 @@ class Viterbi(Solver):
             What `allowed` calls each column of `scores`. None means their numbers.
         """
         scores, transitions = self._checked(scores, transitions, labels)
-        path = np.empty(len(scores), dtype=np.int32)
-        solve(VITERBI, scores, transitions, np.empty((len(scores), 0)), path)
-        forbidden = first_forbidden(path, np.array([0, len(path)]), transitions)
+        offsets = np.array([0, len(scores)])
+        path = solve_all(VITERBI, scores, transitions, np.empty((len(scores), 0)), offsets)
+        forbidden = first_forbidden(path, offsets, transitions)
         if self.allowed is not None and forbidden is not None:
             raise ValueError("no path takes only allowed transitions")
         return path
@@ -90,7 +90,7 @@ class Viterbi(Solver):
         labels = as_samples(y, "its y")
         if len(labels) != len(layout):
             raise ValueError(f"it has {len(layout)} tokens and {len(labels)} labels")
-        states = [numbers.get(label, len(numbers)) for label in labels]
+        states = list(map(numbers.get, labels, repeat(len(numbers))))
         if len(numbers) in states and any(map(is_missing, labels)):
             raise ValueError("one of its labels is None or NaN")
         return states
@@ -110,7 +110,10 @@ class Viterbi(Solver):
 
 def classes_of(y: list[Any]) -> Array:
     """Sort the distinct labels of ragged samples."""
-    samples = [as_samples(labels, f"sample {number}: its y") for number, labels in enumerate(y)]
+    samples = [
+        labels if type(labels) is list else as_samples(labels, f"sample {number}: its y")
+        for number, labels in enumerate(y)
+    ]
     try:
         labels = set(chain.from_iterable(samples))
         if any(map(is_missing, labels)):

@@ -1,5 +1,6 @@
 """Fitting and applying the baseline tagger, whose labels the rules correct."""
 
+from collections.abc import Callable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -7,10 +8,10 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.model_selection import KFold
 
-from sklearn_quote._core.samples import Array
+from sklearn_quote._core.samples import Array, ranges
 from sklearn_quote._core.table import Column, Table
 from sklearn_quote.features._token_features import shape_of
-from sklearn_quote.tbl._labels import predicted_column, samples_for
+from sklearn_quote.tbl._labels import label_column, predicted_column, samples_for
 from sklearn_quote.tbl._most_frequent_label import MostFrequentLabel
 
 
@@ -46,6 +47,7 @@ def cross_val_baseline(
         part = table.take(samples)
         return part, part if X is table else [X[sample] for sample in samples]
 
+    fit_on = _fold_fitter(baseline, table, y, subset)
     non_empty = np.flatnonzero(np.diff(table.offsets))
     if not 2 <= n_folds <= len(non_empty):
         raise ValueError(f"cv={n_folds} needs at least as many samples that are not empty")
@@ -53,13 +55,28 @@ def cross_val_baseline(
     # The folds are not shuffled, so their outputs join up in the order of the samples.
     for train_positions, test_positions in KFold(n_folds).split(non_empty):
         train, test = non_empty[train_positions], non_empty[test_positions]
-        fitted = fit_baseline(baseline, *subset(train), [y[sample] for sample in train])
-        outputs.append(apply_baseline(fitted, *subset(test), with_word_columns))
+        outputs.append(apply_baseline(fit_on(train), *subset(test), with_word_columns))
     word_columns = {
         name: _concatenate([output.word_columns[name] for output in outputs])
         for name in outputs[0].word_columns
     }
     return BaselineOutput(_concatenate([output.labels for output in outputs]), word_columns)
+
+
+def _fold_fitter(
+    baseline: Any, table: Table, y: list[Any], subset: Callable[[Array], tuple[Table, Any]]
+) -> Callable[[Array], Any]:
+    """Return a function that fits a clone of the baseline on some samples."""
+    if type(baseline) is not MostFrequentLabel:
+        return lambda samples: fit_baseline(baseline, *subset(samples), [y[n] for n in samples])
+    # Most of this baseline's time would go to reading the same labels again for each fold.
+    column, labels = table.column(baseline.column), label_column(table, y)
+
+    def fit_on(samples: Array) -> Any:
+        rows, _ = ranges(table.offsets[samples], table.offsets[samples + 1])
+        return clone(baseline)._count(column[rows], labels[rows])
+
+    return fit_on
 
 
 def add_missing_columns(table: Table, columns: dict[str, Column]) -> Table:

@@ -51,6 +51,7 @@ class EncodedCorpus:
             columns=np.array([names.index(name) for name, _ in tests], dtype=np.int64),
             offset_starts=offsets_of([len(offsets) for _, offsets in tests]),
             offsets=np.array([o for _, offsets in tests for o in offsets], dtype=np.int64),
+            tests_own_label=np.array([(target, (0,)) in each.tests for each in templates], bool),
         )
         padding = int(np.abs(self.template_arrays.offsets).max(initial=0))
         self.rows = np.arange(table.n_rows) + (owners(table.offsets) + 1) * padding

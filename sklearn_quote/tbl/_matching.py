@@ -11,6 +11,7 @@ LABEL = 0  # the column of `codes` that holds the current labels
 UNKNOWN = -1  # the code of a rule's value that no token has
 # The positions in `TokenIndex.counters`.
 N_RELABELLED, N_SEARCHES = range(2)
+_DONE = np.iinfo(np.int64).max
 
 
 class TokenIndex(NamedTuple):
@@ -47,12 +48,14 @@ class TemplateArrays(NamedTuple):
 
     Template t has the tests numbered from ``test_starts[t]`` up to ``test_starts[t + 1]``.
     Test n reads ``columns[n]`` at ``offsets[offset_starts[n]:offset_starts[n + 1]]``.
+    `tests_own_label` flags the templates with a test of the token's own label alone.
     """
 
     test_starts: Array
     columns: Array
     offset_starts: Array
     offsets: Array
+    tests_own_label: Array
 
 
 @jit
@@ -81,44 +84,57 @@ def matching_tokens(
 ) -> Array:
     """List the rows of the tokens where each test of `template` finds its value."""
     codes, is_token, starts, postings, relabelled, last_found_in, counters = index
-    test_starts, columns, offset_starts, offsets = templates
-    first_test, end_test = test_starts[template], test_starts[template + 1]
-
-    # Only the tokens that pass the most selective test need to be checked against the others.
-    rarest_test, max_matches = first_test, np.iinfo(np.int64).max
-    for test in range(first_test, end_test):
-        code = values[test - first_test]
+    test_starts, columns, offset_starts, offsets, _ = templates
+    first_test, n_tests = test_starts[template], test_starts[template + 1] - test_starts[template]
+    max_matches = np.empty(n_tests, dtype=np.int64)
+    for number in range(n_tests):
+        test, code = np.int64(first_test + number), values[number]
         if code == UNKNOWN:
             return np.empty(0, dtype=np.int32)
         n_rows = starts[code + 1] - starts[code]
-        if columns[test] == LABEL:
-            n_rows += counters[N_RELABELLED]
-        n_checks = n_rows * (offset_starts[test + 1] - offset_starts[test])
-        if n_checks < max_matches:
-            rarest_test, max_matches = test, n_checks
+        n_rows += counters[N_RELABELLED] if columns[test] == LABEL else 0
+        max_matches[number] = n_rows * (offset_starts[test + 1] - offset_starts[test])
 
-    code = values[rarest_test - first_test]
-    n_relabelled = counters[N_RELABELLED] if columns[rarest_test] == LABEL else 0
-    counters[N_SEARCHES] += 1
-    search = counters[N_SEARCHES]
-    found, n_found = np.empty(max_matches, dtype=np.int32), 0
+    # The index lists the tokens that may pass the most selective test.
+    rarest = max_matches.argmin()
+    test, code = first_test + rarest, values[rarest]
+    found, count = np.empty(max_matches[rarest], dtype=np.int32), 0
+    n_relabelled = counters[N_RELABELLED] if columns[test] == LABEL else 0
     for rows in (postings[starts[code] : starts[code + 1]], relabelled[:n_relabelled]):
-        for offset in offsets[offset_starts[rarest_test] : offset_starts[rarest_test + 1]]:
+        for offset in offsets[offset_starts[test] : offset_starts[test + 1]]:
             for row in rows:
-                token = row - offset
-                passes = 0 <= token < len(codes) and is_token[token]
-                test = first_test
-                while passes and test < end_test:
-                    passes = False
-                    for position in range(offset_starts[test], offset_starts[test + 1]):
-                        value = codes[token + offsets[position], columns[test]]
-                        passes |= value == values[test - first_test]
-                    test += 1
-                if passes and last_found_in[token] != search:
-                    last_found_in[token] = search
-                    found[n_found] = token
-                    n_found += 1
-    return found[:n_found]
+                # The first and the last row are padding if any test has an offset.
+                found[count] = token = min(max(row - offset, 0), len(codes) - 1)
+                count += is_token[np.uint64(token)]
+
+    # Each test thins them out, the most selective first. That one is only a check, so it goes last.
+    max_matches[rarest] = _DONE - 1
+    for _ in range(n_tests):
+        rarest = max_matches.argmin()
+        test, max_matches[rarest] = first_test + rarest, _DONE
+        own_offsets = offsets[offset_starts[test] : offset_starts[test + 1]]
+        count = _keep_passing(found[:count], codes, columns[test], own_offsets, values[rarest])
+
+    counters[N_SEARCHES] += 1
+    n_distinct = 0
+    for token in found[:count]:
+        found[n_distinct] = token
+        n_distinct += last_found_in[token] != counters[N_SEARCHES]
+        last_found_in[token] = counters[N_SEARCHES]
+    return found[:n_distinct]
+
+
+@jit
+def _keep_passing(tokens: Array, codes: Array, column: int, offsets: Array, code: int) -> np.int64:
+    """Move to the front the tokens that have `code` at one of `offsets`, and count them."""
+    count, first, others = np.uint64(0), offsets[0], offsets[1:]
+    for token in tokens:
+        passes = codes[np.uint64(token + first), np.uint64(column)] == code
+        for place in range(len(others)):
+            passes |= codes[token + others[place], column] == code
+        tokens[count] = token
+        count += np.uint64(passes)
+    return np.int64(count)
 
 
 @jit

@@ -56,10 +56,14 @@ class MostFrequentLabel(ColumnTagger):
     def fit(self, X: Any, y: Any) -> Self:
         """Count the labels of each value."""
         table, y = Table.of(X), as_samples(y, "y")
-        labels, column = label_column(table, y), self._column(table)
-        if table.n_rows == 0:
-            raise ValueError("there is nothing to learn from: every sample is empty")
+        labels = label_column(table, y)
+        self._count(self._column(table), labels)
         self.classes_ = classes_of(y)
+        return self
+
+    def _count(self, column: Column, labels: Column) -> Self:
+        if len(labels.codes) == 0:
+            raise ValueError("there is nothing to learn from: every sample is empty")
         self.labels_ = _commonest(column, labels)
         second_labels = _commonest(column, labels, min_share=MIN_SHARE_OF_SECOND_LABEL, rank=1)
         self.options_ = self.labels_ | {

@@ -83,7 +83,7 @@ class RuleTagger(ColumnTagger):
         weights = np.repeat(check_weights(sample_weight, len(table)), np.diff(table.offsets))
         # Rules are learned lazily, so `islice` stops the training at `max_rules`.
         rules = chain.from_iterable(
-            Trainer(corpus, gold_codes, weights, numbers).rules(int(self.min_score))
+            Trainer(corpus, gold_codes, weights, numbers, int(self.min_score)).rules()
             for numbers in self._template_stages(templates)
         )
         kept = islice(rules, self.max_rules)

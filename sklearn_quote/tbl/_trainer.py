@@ -7,30 +7,31 @@ from math import prod
 import numpy as np
 
 from sklearn_quote._core.samples import Array
-from sklearn_quote._core.table.hashing import grow_slots
+from sklearn_quote._core.table.hashing import empty_slots, grow_slots
 from sklearn_quote.tbl._counting import (
-    BREAKS,
     N_CANDIDATES,
+    N_CONTEXTS,
     N_PENDING,
-    NEW_LABEL,
-    REPAIRS,
+    SLOT_WIDTH,
     TEMPLATE,
     VALUES,
     Gold,
     RuleCounts,
-    TemplateInstances,
-    instantiate_templates,
-    relabel,
     update_counts,
 )
 from sklearn_quote.tbl._encoded_corpus import EncodedCorpus
-from sklearn_quote.tbl._matching import update_label_index
+from sklearn_quote.tbl._instances import TemplateInstances, instantiate_templates
+from sklearn_quote.tbl._matching import LABEL, update_label_index
 from sklearn_quote.tbl._notation import Rule
-from sklearn_quote.tbl._queue import best_candidate
+from sklearn_quote.tbl._queue import best_candidate, list_as_pending
 from sklearn_quote.tbl._weights import to_fixed_point
 
 # Kernels do not grow their arrays, so each call is limited and its worst case allocated first.
-CANDIDATES_PER_CALL = 20_000
+INSTANCES_PER_CALL = 20_000
+# Most weak candidates die before their turn, so the queue takes them only once it has run empty.
+# The least score that it takes starts at this many times that of a rule, and falls by a factor.
+CONTEXTS_PER_ERROR = 0.6
+FIRST_QUEUED, QUEUE_FACTOR = 64, 2
 
 
 class Trainer:
@@ -40,13 +41,17 @@ class Trainer:
     """
 
     def __init__(
-        self, corpus: EncodedCorpus, gold: Array, weights: Array, template_numbers: Sequence[int]
+        self,
+        corpus: EncodedCorpus,
+        gold: Array,
+        weights: Array,
+        template_numbers: Sequence[int],
+        min_score: int,
     ) -> None:
         self.corpus, self.template_numbers = corpus, template_numbers
         weights, self.scale = to_fixed_point(weights)
-        self.dtype = weights.dtype  # of all that holds weights or their sums
         n_rows = len(corpus.index.codes)
-        self.gold = Gold(np.zeros(n_rows, dtype=np.int32), np.zeros(n_rows, dtype=self.dtype))
+        self.gold = Gold(np.zeros(n_rows, dtype=np.int32), np.zeros(n_rows, dtype=np.int64))
         self.gold.labels[corpus.rows] = gold
         self.gold.weights[corpus.rows] = weights
         self.label_offsets = _label_offsets(corpus, template_numbers)
@@ -56,80 +61,95 @@ class Trainer:
         )
         n_fields = VALUES + max(len(template.tests) for template in corpus.templates)
         self.counts = RuleCounts(
-            slots=np.zeros((2, 2), dtype=np.uint64),
-            records=np.zeros((0, n_fields), dtype=self.dtype),
+            slots=empty_slots(1, SLOT_WIDTH),
+            records=np.zeros((0, n_fields), dtype=np.int64),
             pending=np.zeros(0, dtype=np.int32),
-            sizes=np.zeros(2, dtype=np.int64),
+            sizes=np.zeros(3, dtype=np.int64),
         )
-        capacity = max(CANDIDATES_PER_CALL, self._instances_per_token(self.label_offsets))
-        self.instances = TemplateInstances(
-            keys=np.zeros(capacity, dtype=np.uint64),
-            rows=np.zeros((capacity, n_fields), dtype=self.dtype),
+        capacity = max(INSTANCES_PER_CALL, self._instances_per_token(self.label_offsets))
+        self.buffer = TemplateInstances(
+            np.zeros(capacity, dtype=np.uint64), *np.zeros((3, capacity), dtype=np.int32)
+        )
+        self.min_score, self.min_queued = (
+            min(factor * min_score * self.scale, np.iinfo(np.int64).max)
+            for factor in (1, FIRST_QUEUED)
         )
 
-    def rules(self, min_score: int) -> Iterator[Rule]:
+    def rules(self) -> Iterator[Rule]:
         """Yield the best rule of each round, until none reaches `min_score`."""
         index, templates = self.corpus.index, self.corpus.template_arrays
-        threshold = min(min_score * self.scale, np.iinfo(np.int64).max)
         self._count_all_tokens()
-        heap, heap_size = np.zeros((0, 2), dtype=self.dtype), 0
+        gains = np.zeros(self.corpus.n_label_codes, dtype=np.int64)
+        heap, heap_size = np.zeros((0, 2), dtype=np.int64), 0
         while True:
             heap = _with_capacity(heap, heap_size + self.counts.sizes[N_PENDING])
-            candidate, tokens, heap_size = best_candidate(
-                index, templates, self.counts, self.gold, heap, heap_size, threshold
+            candidate, label, score, tokens, heap_size = best_candidate(
+                index, templates, self.counts, self.gold, gains, heap, heap_size, self.min_queued
             )
-            if candidate < 0:
+            if candidate >= 0:
+                self._relabel(tokens[index.codes[tokens, LABEL] != label], label)
+                yield self._decode(self.counts.records[candidate].tolist(), label, score)
+            elif self.min_queued > self.min_score:
+                self.min_queued = max(self.min_queued // QUEUE_FACTOR, self.min_score)
+                list_as_pending(self.counts, self.min_queued)
+            else:
                 return
-            record = self.counts.records[candidate].tolist()
-            self._relabel(tokens, record[NEW_LABEL])
-            yield self._decode(record)
 
     def _count_all_tokens(self) -> None:
-        index, templates, rows = self.corpus.index, self.corpus.template_arrays, self.corpus.rows
+        rows = self.corpus.rows
         is_wrong = self.corpus.label_codes() != self.gold.labels[rows]
-        # Only wrong tokens create candidates. They go first, so that no break is missed.
+        # Growing a large table is slow, so it starts at the size that such errors usually need.
+        n_contexts = int(is_wrong.sum()) * len(self.template_numbers) * CONTEXTS_PER_ERROR
+        self.counts = self.counts._replace(slots=empty_slots(int(n_contexts), SLOT_WIDTH))
+        # Only wrong tokens create contexts. They go first, so that no break is missed.
         tokens = np.concatenate([rows[is_wrong], rows[~is_wrong]]).astype(np.int32)
         for number in self.template_numbers:
             template_offsets = np.array([[number, 0]], dtype=np.int64)
             for batch in self._batches(tokens, template_offsets):
-                n_instances = instantiate_templates(
-                    index, templates, self.gold, batch, template_offsets, self.instances
-                )
-                update_counts(self.counts, templates, self.instances, n_instances, 1)
+                self._count(batch, template_offsets, 1)
 
     def _relabel(self, tokens: Array, label: int) -> None:
-        index, templates = self.corpus.index, self.corpus.template_arrays
-        offsets = self.label_offsets
-        for batch in self._batches(tokens, offsets):
-            relabel(index, templates, self.gold, batch, offsets, self.instances, self.counts, label)
+        """Give tokens a new label, and recount only the instances that depend on their labels."""
+        index = self.corpus.index
+        for batch in self._batches(tokens, self.label_offsets):
+            self._count(batch, self.label_offsets, -1)
+            index.codes[batch, LABEL] = label
+            self._count(batch, self.label_offsets, 1)
         update_label_index(index, tokens, self.corpus.n_label_codes)
 
     def _batches(self, tokens: Array, template_offsets: Array) -> Iterator[Array]:
-        """Yield tokens in batches, first growing `counts` for all the candidates each could add."""
-        per_token = self._instances_per_token(template_offsets)
-        batch_size = max(CANDIDATES_PER_CALL // per_token, 1)
-        for start in range(0, len(tokens), batch_size):
-            batch = tokens[start : start + batch_size]
-            slots, records, pending, sizes = self.counts
-            needed = sizes[N_CANDIDATES] + len(batch) * per_token
-            if 3 * needed > 2 * len(slots):  # Keep the hash table at most two thirds full.
-                slots = grow_slots(slots, needed)
-            self.counts = RuleCounts(
-                slots, _with_capacity(records, needed), _with_capacity(pending, needed), sizes
-            )
-            yield batch
+        size = max(INSTANCES_PER_CALL // self._instances_per_token(template_offsets), 1)
+        return (tokens[start : start + size] for start in range(0, len(tokens), size))
+
+    def _count(self, tokens: Array, template_offsets: Array, sign: int) -> None:
+        index, templates = self.corpus.index, self.corpus.template_arrays
+        count = instantiate_templates(index, templates, tokens, template_offsets, self.buffer)
+        instances = TemplateInstances(*(each[:count] for each in self.buffer))
+        self._make_room(count)
+        scores = self.min_score, self.min_queued
+        update_counts(self.counts, index, templates, self.gold, instances, sign, *scores)
+
+    def _make_room(self, n_instances: int) -> None:
+        slots, records, pending, sizes = self.counts
+        n_contexts = int(sizes[N_CONTEXTS]) + n_instances
+        if 3 * n_contexts > 2 * len(slots):  # Keep the hash table at most two thirds full.
+            self.counts = self.counts._replace(slots=grow_slots(slots, n_contexts))
+        n_candidates = int(sizes[N_CANDIDATES]) + n_instances
+        if n_candidates > len(records):
+            records, pending = (_with_capacity(each, n_candidates) for each in (records, pending))
+            self.counts = self.counts._replace(records=records, pending=pending)
 
     def _instances_per_token(self, template_offsets: Array) -> int:
         return int(self.max_instances[template_offsets[:, 0]].sum())
 
-    def _decode(self, record: list[int]) -> Rule:
+    def _decode(self, record: list[int], label: int, score: int) -> Rule:
         template, values = self.corpus.templates[record[TEMPLATE]], self.corpus.values
         return Rule(
             template,
             tuple(values[code] for code in record[VALUES : VALUES + len(template.tests)]),
             self.corpus.target,
-            str(values[record[NEW_LABEL]]),
-            score=round(Fraction(record[REPAIRS] - record[BREAKS], self.scale)),
+            str(values[label]),
+            score=round(Fraction(score, self.scale)),
         )
 
 

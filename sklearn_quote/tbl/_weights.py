@@ -34,7 +34,7 @@ def to_fixed_point(token_weights: Array) -> tuple[Array, int]:
     """Return positive weights as integers, and the scale: the integer that stands for 1.
 
     The trainer adds and subtracts each weight many times, and with floats the rounding errors
-    would build up. The integers' type can hold their sum, which no rule's counts can exceed.
+    would build up. Their sum, which no rule's score can exceed, leaves room in 64 bits.
     """
     with np.errstate(over="ignore"):
         total = float(token_weights.sum())
@@ -48,7 +48,4 @@ def to_fixed_point(token_weights: Array) -> tuple[Array, int]:
     else:
         scale = int(min(FRACTIONAL_SCALE, 2**62 / total))
     # A tiny weight rounds up, so that it still breaks ties.
-    integers = np.maximum(np.rint(token_weights * scale), 1).astype(np.int64)
-    # The counts take this type, and 32 bits halve their memory.
-    fits_32_bits = integers.sum() <= np.iinfo(np.int32).max
-    return integers.astype(np.int32 if fits_32_bits else np.int64), scale
+    return np.maximum(np.rint(token_weights * scale), 1).astype(np.int64), scale

@@ -1,6 +1,7 @@
 """Distinguish the line breaks that end paragraphs from those of hard-wrapped text."""
 
 import re
+from collections import Counter
 from statistics import median
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ import numpy as np
 from ._language import Language
 from ._tokens import STOPS, Offsets
 
-_LINE_END = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
+# A pattern that starts with a set of characters is searched for fastest.
+_LINE_END = re.compile("[\n\r\v\f\x85\u2028\u2029](?:(?<=\r)\n)?")
 _MAX_WRAP_WIDTH = 135
 # Fonts and editors wrap unevenly, so a line with this share of the usual width may be full.
 _NEARLY_FULL = 0.85
@@ -30,9 +32,9 @@ def split_paragraphs(
 ) -> Offsets:
     """Return the first token of each paragraph, then the number of tokens."""
     line_ends = [match.start() for match in _LINE_END.finditer(text)]
-    following, repeats = np.unique(starts.searchsorted(line_ends), return_counts=True)
-    lines = np.union1d(following, [0, len(tokens)]).astype(np.int64)
-    after_blank = set(following[repeats > 1].tolist()) - {0, len(tokens)}
+    following = Counter(starts.searchsorted(line_ends).tolist())
+    lines = np.array(sorted({0, *following, len(tokens)}), dtype=np.int64)
+    after_blank = {token for token, count in following.items() if count > 1} - {0, len(tokens)}
     widths = (ends[lines[1:] - 1] - starts[lines[:-1]]).tolist()
     common = frozenset(language.common_words)
     openers = {*language.opening_marks, *language.dialogue_dashes}
@@ -49,7 +51,7 @@ def split_paragraphs(
         width_with_next_word = width + 1 + len(next_word)
         flags = unfinished or continues, after_stop, tokens[token] in openers
         breaks.append(_Break(token, width, next_width, width_with_next_word, *flags))
-    return np.setdiff1d(lines, _wraps(breaks, bool(after_blank))).astype(np.int64)
+    return np.delete(lines, lines.searchsorted(_wraps(breaks, bool(after_blank))))
 
 
 def _wraps(breaks: list[_Break], has_blank_lines: bool) -> list[int]:

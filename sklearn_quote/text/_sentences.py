@@ -21,8 +21,9 @@ def split_sentences(
 
     The tokens' marks must be normalised already.
     """
-    stop_ends = [match.end() for match in re.finditer("[.!?…]", text)]
-    stops = np.intersect1d(ends, stop_ends, assume_unique=True, return_indices=True)[1]
+    ends_stop = np.zeros(len(text) + 1, dtype=bool)
+    ends_stop[[match.end() for match in re.finditer("[.!?…]", text)]] = True
+    stops = np.flatnonzero(ends_stop[ends])
     limits = paragraphs[paragraphs.searchsorted(stops, side="right")]
     firsts = []
     first = 0
@@ -35,7 +36,7 @@ def split_sentences(
         ahead = tokens[first : min(first + _LOOK_AHEAD, limit)]
         if ahead and _is_boundary(tokens[stop:first], ahead, language):
             firsts.append(first)
-    return np.union1d(paragraphs, np.array(firsts, dtype=np.int64))
+    return np.array(sorted({*paragraphs.tolist(), *firsts}), dtype=np.int64)
 
 
 def _is_boundary(ending: list[str], ahead: list[str], language: Language) -> bool:

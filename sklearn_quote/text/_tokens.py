@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import compress, count
+from itertools import compress, count, repeat
+from operator import not_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,8 @@ def tokenize(text: str, language: Language) -> tuple[list[str], Offsets, Offsets
     # Unicode counts the apostrophe ʼ as a letter, so it is replaced with ’.
     gaps_and_tokens = pattern.split(text.replace("ʼ", "’"))
     edges = np.fromiter(map(len, gaps_and_tokens), np.int64, len(gaps_and_tokens)).cumsum()
-    return _normalise(gaps_and_tokens[1::2]), edges[:-1:2].copy(), edges[1::2].copy()
+    tokens = _normalise(gaps_and_tokens[1::2], has_backticks="`" in text)
+    return tokens, edges[:-1:2].copy(), edges[1::2].copy()
 
 
 def find(tokens: Iterable[str], forms: Iterable[str]) -> list[int]:
@@ -46,13 +48,16 @@ def find(tokens: Iterable[str], forms: Iterable[str]) -> list[int]:
     return list(compress(count(), map(frozenset(forms).__contains__, tokens)))
 
 
-def _normalise(tokens: list[str]) -> list[str]:
-    if not tokens:
-        return []
-    # One long string, so that no Python code runs for each token.
-    lines = re.sub(f"[{INVISIBLE}]", "", "\n".join(tokens))
+def _normalise(tokens: list[str], has_backticks: bool) -> list[str]:
+    """Change the tokens in place. Of ASCII characters, only a backtick can need that."""
+    is_unusual = repeat(True, len(tokens)) if has_backticks else map(not_, map(str.isascii, tokens))
+    unusual = list(compress(count(), is_unusual))
+    # One long string, so that the patterns run once.
+    lines = re.sub(f"[{INVISIBLE}]", "", "\n".join(map(tokens.__getitem__, unusual)))
     lines = re.sub(rf"[{_APOSTROPHES[1:]}](?:(?=\w)|(?<=\w.))", "'", lines)
-    return unicodedata.normalize("NFC", lines).split("\n")
+    for place, form in zip(unusual, unicodedata.normalize("NFC", lines).split("\n"), strict=False):
+        tokens[place] = form
+    return tokens
 
 
 @lru_cache(maxsize=16)
@@ -77,7 +82,7 @@ def _token_pattern(
     letter = rf"[^\W{unspaced}]"
     word = rf"{letter}+ (?:{connector}{letter}+)* {accents} (?!{past_clitic})"
     alternatives = [
-        rf"[^\W\d{unspaced}]+(?=[ ,])",  # most tokens, so it comes first
+        rf"[A-Za-z]++(?=[ ,]) | [^\W\d{unspaced}]++(?=[ ,])",  # most tokens, so it comes first
         rf"(?:https?://|www\.) [^\s<>\"“”«»‘’{unspaced}]* (?:{letter}|/)",
         r"(?:[A-Za-z]\.){2,8} (?:-\w+)* (?![a-z])",
         rf"(?=\w[\w.{_ACCENTS}]{{0,12}}\.|\w\.)"

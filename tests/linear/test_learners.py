@@ -87,7 +87,9 @@ def test_every_kernel_releases_the_gil(package):
     members = [each for module in found for each in vars(import_module(module.name)).values()]
     kernels = [each for each in members if is_jitted(each)]
     assert kernels
-    assert [each.__name__ for each in kernels if not each.targetoptions.get("nogil")] == []
+    holding = {each.__name__ for each in kernels if not each.targetoptions.get("nogil")}
+    # These read Python's objects, which is safe only with the GIL.
+    assert holding == ({"_hash_pairs", "_pick_pairs"} if package == "_core.table" else set())
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from sklearn_quote._core.samples import offsets_of, split
-from sklearn_quote.linear._rows import blank_weights, gather_rows, score_rows
+from sklearn_quote.linear._rows import add_template_scores, blank_weights, gather_rows, score_rows
 
 N_ITEMS, N_FEATURES = 4, 5
 
@@ -48,3 +48,11 @@ def test_score_rows_sums_the_weights_of_a_rows_features(drawn, slots, n_labels, 
         for feature, value in row:
             expected[number] += value * weights[slots[feature]]
     assert score_rows(rows, start, end, slots, weights).tolist() == expected[start:end].tolist()
+
+
+@given(integers(-1, N_FEATURES - 1, (3, 4)), integers(-3, 3, N_FEATURES, np.float32))
+def test_add_template_scores_sums_the_weights_of_one_class(by_template, own):
+    weights, scores = blank_weights(N_FEATURES, 1).ravel(), np.ones(4, dtype=np.float32)
+    weights[1 : N_FEATURES + 1] = own
+    add_template_scores(by_template, weights, scores)
+    assert scores.tolist() == [1 + sum(own[f] for f in row if f >= 0) for row in by_template.T]

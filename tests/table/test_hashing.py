@@ -56,6 +56,6 @@ def test_factorize_numbers_keys_as_they_appear(keys):
 @given(key_lists, key_lists)
 def test_find_equals_a_search_of_the_list(known, others):
     known = list(dict.fromkeys(known))
-    slots = build_slots(np.array(known, dtype=np.uint64), len(known))
+    slots = build_slots(np.array(known, dtype=np.uint64))
     found = find(slots, np.array(others + known, dtype=np.uint64))
     assert found.tolist() == [known.index(key) if key in known else -1 for key in others + known]

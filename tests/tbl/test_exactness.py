@@ -85,7 +85,7 @@ def test_a_whole_weight_is_as_many_copies(templates, sizes, seed):
 @given(template_sets, sizes, seeds)
 def test_growing_the_arrays_changes_nothing(templates, sizes, seed):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_trainer, "CANDIDATES_PER_CALL", 1)
+        patch.setattr(_trainer, "INSTANCES_PER_CALL", 1)
         check_training(templates, *corpus(sizes, seed), min_score=1)
 
 

@@ -66,21 +66,23 @@ class Column:
         return cls.clipped(np.searchsorted(edges, numbers, side="right"), len(edges))
 
     def __getitem__(self, rows: Array | slice) -> "Column":
+        if isinstance(rows, np.ndarray) and rows.dtype != bool:
+            return Column(self.codes.take(rows), self.vocabulary)  # faster than indexing
         return Column(self.codes[rows], self.vocabulary)
 
     def at(self, rows: Array) -> "Column":
         """Pick rows, where row -1 gives NONE."""
-        return Column(np.append(self.codes, np.int32(-1))[rows], self.vocabulary)
+        return Column(np.append(self.codes, np.int32(-1)).take(rows), self.vocabulary)
 
     def map(self, function: Callable[[str], str]) -> "Column":
         """Transform each distinct value once."""
         recoded, values = intern(map(function, self.vocabulary.values))
-        return Column(np.append(recoded, np.int32(-1))[self.codes], Vocabulary(values))
+        return Column(np.append(recoded, np.int32(-1)).take(self.codes), Vocabulary(values))
 
     def test(self, predicate: Callable[[str], object]) -> Array:
         """Flag the rows whose value passes, testing each distinct value once."""
         passes = np.fromiter(chain(map(predicate, self.vocabulary.values), [False]), dtype=bool)
-        return passes[self.codes]
+        return passes.take(self.codes)
 
     def tolist(self) -> list[str]:
         return self.vocabulary.strings[self.codes].tolist()

@@ -73,33 +73,40 @@ def first_slot(slots: Array, key: np.uint64) -> int:
 def slot_of(slots: Array, key: np.uint64) -> int:
     """Probe for the slot that holds `key`, or for the free one where it belongs."""
     slot, mask = first_slot(slots, key), len(slots) - 1
-    while slots[slot, 1] != 0 and slots[slot, 0] != key:
+    # One test for "free or found", which the processor predicts better than two.
+    while min(slots[slot, 1], slots[slot, 0] ^ key) != 0:
         slot = (slot + 1) & mask
     return slot
 
 
-@jit
-def build_slots(keys: Array, n_keys: int) -> Array:
-    """Make a hash table of (key, position + 1) that stays half empty with `n_keys` keys."""
-    size = 2
-    while size < 2 * n_keys:
-        size *= 2
-    slots = np.zeros((size, 2), dtype=np.uint64)
-    for position in range(len(keys)):
-        slot = slot_of(slots, keys[position])
-        slots[slot, 0], slots[slot, 1] = keys[position], position + 1
-    return slots
+def empty_slots(n_keys: int, width: int = 2) -> Array:
+    """Make a hash table of (key, position + 1) that stays half empty with `n_keys` keys.
+
+    NumPy allocates it, since it asks for large pages, which make a large table much faster.
+    """
+    return np.zeros((1 << max(2 * int(n_keys) - 1, 1).bit_length(), width), dtype=np.uint64)
 
 
-@jit
+def build_slots(keys: Array) -> Array:
+    """Make a hash table of the positions of distinct keys."""
+    entries = np.column_stack([keys, np.arange(1, len(keys) + 1, dtype=np.uint64)])
+    return grow_slots(entries, len(keys))
+
+
 def grow_slots(slots: Array, n_keys: int) -> Array:
     """Move a hash table's entries to one that stays half empty with `n_keys` keys."""
-    grown = build_slots(np.empty(0, dtype=np.uint64), n_keys)
-    for old in range(len(slots)):
-        if slots[old, 1] != 0:
-            slot = slot_of(grown, slots[old, 0])
-            grown[slot, 0], grown[slot, 1] = slots[old, 0], slots[old, 1]
+    grown = empty_slots(n_keys, slots.shape[1])
+    _insert(grown, slots)
     return grown
+
+
+@jit
+def _insert(slots: Array, entries: Array) -> None:
+    for entry in range(len(entries)):
+        if entries[entry, 1] != 0:
+            slot = slot_of(slots, entries[entry, 0])
+            for field in range(slots.shape[1]):
+                slots[slot, field] = entries[entry, field]
 
 
 @jit
@@ -112,15 +119,26 @@ def find(slots: Array, keys: Array) -> Array:
     return positions
 
 
-@jit
 def factorize(keys: Array) -> tuple[Array, Array]:
     """Number the distinct keys as they appear; return the numbers and where each first stands."""
     codes = np.empty(len(keys), dtype=np.int32)
     first_rows = np.empty(len(keys), dtype=np.int64)
-    slots, count = build_slots(keys[:0], 512), 0
-    for row in range(len(keys)):
+    slots = empty_slots(512)
+    done, count = _number_keys(keys, 0, 0, slots, codes, first_rows)
+    while done < len(keys):
+        slots = grow_slots(slots, 4 * count)
+        done, count = _number_keys(keys, done, count, slots, codes, first_rows)
+    return codes, first_rows[:count].copy()
+
+
+@jit
+def _number_keys(
+    keys: Array, start: int, count: int, slots: Array, codes: Array, first_rows: Array
+) -> tuple[int, int]:
+    """Go on from `start` until the table is half full; return that row, and the keys' count."""
+    for row in range(start, len(keys)):
         if 2 * count >= len(slots):
-            slots = grow_slots(slots, 4 * count)
+            return row, count
         prefetch(slots, 2 * first_slot(slots, keys[min(row + PREFETCH_DISTANCE, len(keys) - 1)]))
         slot = slot_of(slots, keys[row])
         if slots[slot, 1] == 0:
@@ -128,4 +146,4 @@ def factorize(keys: Array) -> tuple[Array, Array]:
             count += 1
             slots[slot, 0], slots[slot, 1] = keys[row], count
         codes[row] = np.int64(slots[slot, 1]) - 1
-    return codes, first_rows[:count].copy()
+    return len(keys), count

@@ -1,10 +1,9 @@
 """Feature dicts, as sklearn-crfsuite takes them, in compressed rows."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import chain, compress
+from functools import cached_property
+from itertools import compress, repeat
 from operator import itemgetter
 from typing import Any, Self
 
@@ -12,13 +11,9 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
 from sklearn_quote._core.table.columns import Column, Vocabulary, intern
-from sklearn_quote._core.table.hashing import MULTIPLIER, factorize, hash_packed, pack
-from sklearn_quote._core.table.values import Item, as_vector, checked_item, flatten_row, is_vector
-
-FoundVectors = dict[str, tuple[list[int], list[Array]]]
-"""For each key, the places of its vectors among all the items, and those vectors."""
-
-ROWS_PER_BLOCK, NAMES_PER_BLOCK = 2000, 20_000
+from sklearn_quote._core.table.hashing import append_values
+from sklearn_quote._core.table.pairs import FoundVectors, number_pairs
+from sklearn_quote._core.table.values import Item
 
 
 @dataclass(frozen=True)
@@ -35,13 +30,8 @@ class Items:
     @classmethod
     def of(cls, rows: list[Any]) -> tuple[Self, FoundVectors]:
         """Encode rows. Their vectors come apart, and each leaves the value True in its place."""
-        try:
-            codes, distinct, vectors = _intern(_blocks(rows, dict.keys, dict.values))
-        except TypeError:
-            rows = [list(flatten_row(row)) for row in rows]
-            keys, values = (partial(map, itemgetter(side)) for side in (0, 1))
-            codes, distinct, vectors = _intern(_blocks(rows, keys, values))
-        return cls(offsets_of(list(map(len, rows))), codes, distinct), vectors
+        offsets, codes, distinct, vectors = number_pairs(rows)
+        return cls(offsets, codes, distinct), vectors
 
     @classmethod
     def blank(cls, n_rows: int) -> Self:
@@ -73,7 +63,7 @@ class Items:
     @cached_property
     def keys(self) -> Column:
         """The key of each distinct pair."""
-        return Column.of([key for key, _ in self.distinct])
+        return Column.of(map(itemgetter(0), self.distinct))
 
     def names(self, codes: Iterable[int]) -> list[str]:
         """Name pairs as features: a string is an indicator, whereas a number is a weight."""
@@ -82,14 +72,16 @@ class Items:
 
     def features(self) -> tuple[Array, Array]:
         """Return the key and the weight of the feature that each distinct pair is."""
-        codes = range(len(self.distinct))
-        blocks = (
-            codes[start : start + NAMES_PER_BLOCK]
-            for start in range(0, len(codes) + 1, NAMES_PER_BLOCK)
-        )
-        keys = [hash_packed(pack(self.names(block)))[:, 0] for block in blocks]
-        weights = [1 if type(value) is str else value or 0 for _, value in self.distinct]
-        return np.concatenate(keys), np.array(weights, dtype=np.float32)
+        values = list(map(itemgetter(1), self.distinct))
+        is_text = np.fromiter(map(isinstance, values, repeat(str)), dtype=bool, count=len(values))
+        keys = self.keys.vocabulary.hashes[self.keys.codes, 0]
+        weights = np.ones(len(values), dtype=np.float32)
+        weights[~is_text] = [value or 0 for value in compress(values, (~is_text).tolist())]
+        if is_text.any():
+            named, texts = keys[is_text], Vocabulary(list(compress(values, is_text.tolist())))
+            append_values(named, ord("="), np.arange(len(named), dtype=np.int32), texts.hashes)
+            keys[is_text] = named
+        return keys, weights
 
     def values(self, key: str) -> tuple[Array, list[Any]]:
         """List the values that `key` has, and give each row's position in that list, or -1."""
@@ -152,65 +144,3 @@ class Items:
 def _spell(value: Any) -> str:
     # A DataFrame turns 3 into 3.0 once its column has a gap.
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def _blocks(rows: list[Any], keys_of: Any, values_of: Any) -> Iterator[tuple[list[Any], list[Any]]]:
-    """Yield the keys and values of as few rows at a time as fit in the processor's cache."""
-    for start in range(0, len(rows) + 1, ROWS_PER_BLOCK):
-        block = rows[start : start + ROWS_PER_BLOCK]
-        yield (
-            list(chain.from_iterable(map(keys_of, block))),
-            list(chain.from_iterable(map(values_of, block))),
-        )
-
-
-def _intern(
-    blocks: Iterable[tuple[list[Any], list[Any]]],
-) -> tuple[Array, list[Item], FoundVectors]:
-    """Number the pairs with no Python-level loop over them. A nested value raises a TypeError.
-
-    They are told apart by their 64-bit hashes, which is several times faster than a dict.
-    """
-    codes, hashes, keys, values = [], [], list[Any](), list[Any]()
-    vectors: FoundVectors = defaultdict(lambda: ([], []))
-    n_before = 0
-    for block_keys, block_values in blocks:
-        try:
-            value_hashes = _hashes(block_values)
-        except TypeError:  # arrays and lists have no hash
-            _move_vectors(block_keys, block_values, n_before, vectors)
-            value_hashes = _hashes(block_values)
-        pairs = _hashes(block_keys) * MULTIPLIER + value_hashes
-        block_codes, first = factorize(pairs)
-        codes.append(block_codes + np.int32(len(keys)))
-        hashes.append(pairs[first])
-        keys += map(block_keys.__getitem__, first.tolist())
-        values += map(block_values.__getitem__, first.tolist())
-        n_before += len(block_keys)
-    numbers, first = factorize(np.concatenate(hashes))
-    keys, values = ([*map(side.__getitem__, first.tolist())] for side in (keys, values))
-    is_plain = {*map(type, keys), *map(type, values)} <= {str}
-    distinct = zip(keys, values, strict=True) if is_plain else map(checked_item, keys, values)
-    return np.concatenate([numbers[block_codes] for block_codes in codes]), list(distinct), vectors
-
-
-def _move_vectors(keys: list[Any], values: list[Any], n_before: int, found: FoundVectors) -> None:
-    may_be_vector = map({np.ndarray, list}.__contains__, map(type, values))
-    for place in list(compress(range(len(values)), may_be_vector)):
-        value = values[place]
-        if type(value) is list and not is_vector(value):
-            continue
-        vector = as_vector(keys[place], value)
-        values[place] = True if len(vector) else None
-        if len(vector):
-            places, vectors = found[str(keys[place])]
-            places.append(n_before + place)
-            vectors.append(vector)
-
-
-def _hashes(objects: list[Any]) -> Array:
-    hashes = np.fromiter(map(hash, objects), dtype=np.int64, count=len(objects))
-    # Python gives "" the hash of 0, and -1 that of -2.
-    shared = np.flatnonzero((hashes == 0) | (hashes == -2)).tolist()
-    hashes[shared] = list(map(hash, map(repr, map(objects.__getitem__, shared))))
-    return hashes.view(np.uint64)

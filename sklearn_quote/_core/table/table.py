@@ -11,7 +11,8 @@ import numpy as np
 from sklearn_quote._core.samples import Array, as_samples, offsets_of, ranges, refuse_rows
 from sklearn_quote._core.table.columns import Column, Vocabulary
 from sklearn_quote._core.table.hashing import append_values, factorize
-from sklearn_quote._core.table.items import FoundVectors, Items
+from sklearn_quote._core.table.items import Items
+from sklearn_quote._core.table.pairs import FoundVectors
 from sklearn_quote._core.table.values import MAX_MAGNITUDE
 from sklearn_quote._core.table.vectors import Vectors
 
@@ -111,18 +112,19 @@ class Table(Sequence[Any]):
         absent = {template: flags[rows] for template, flags in self.absent.items()}
         return Table(offsets, items, columns, self.templates, layout, vectors, absent)
 
-    def keys(self, template: Template, rows: Array | slice = slice(None)) -> Array:
-        """Compute the key of the feature that `template` makes in each of `rows`."""
-        n_keys = len(range(self.n_rows)[rows] if isinstance(rows, slice) else rows)
-        keys = np.full(n_keys, _key_of("|".join(template)), dtype=np.uint64)
-        for place, name in enumerate(template):
-            column = self.columns[name]
-            if len(column.codes) != self.n_rows:
-                raise ValueError(f"column {name!r} has {len(column.codes)} rows of {self.n_rows}")
-            append_values(
-                keys, ord("|" if place else "="), column.codes[rows], column.vocabulary.hashes
-            )
+    def keys(self, template: Template) -> Array:
+        """Compute the key of the feature that `template` makes in each row."""
+        keys = np.full(self.n_rows, key_of("|".join(template)), dtype=np.uint64)
+        for place, column in enumerate(map(self.whole_column, template)):
+            append_values(keys, ord("|" if place else "="), column.codes, column.vocabulary.hashes)
         return keys
+
+    def whole_column(self, name: str) -> Column:
+        """Return one of `columns` for a kernel, which cannot check that it has every row."""
+        column = self.columns[name]
+        if len(column.codes) != self.n_rows:
+            raise ValueError(f"column {name!r} has {len(column.codes)} rows of {self.n_rows}")
+        return column
 
     def spell(self, template: Template, rows: Array | slice) -> list[str]:
         """Write as strings the values that `template` conjoins in `rows`."""
@@ -164,7 +166,8 @@ def neighbours(offsets: Array, offset: int) -> Array:
 
 
 @lru_cache(maxsize=4096)
-def _key_of(name: str) -> np.uint64:
+def key_of(name: str) -> np.uint64:
+    """Hash a name, as the start of a feature's key."""
     return np.uint64(Vocabulary([name]).hashes[0, 0])
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
 from sklearn_quote._core.table import Column, Table, Vocabulary, templates
+from sklearn_quote._core.table.hashing import factorize
 from sklearn_quote.linear._adaptation import Task
 from sklearn_quote.linear._model import LinearModel
 from sklearn_quote.quotes._attributions import Attribution
@@ -222,26 +223,17 @@ class Boundaries:
     def _word_columns(self) -> dict[str, Column]:
         words, lexicon = self._words, self._lexicon
         kinds = np.select([lexicon.has(kind) for kind in _KINDS.values()], range(len(_KINDS)), -1)
-        word = words.articles.of * len(words.lower.vocabulary.values) + words.lower.codes
-        _, word, uses = np.unique(word, return_inverse=True, return_counts=True)
+        word, uses = _counted(words.articles.of * len(words.tokens.codes) + words.lower.codes)
 
         def elsewhere(flags: Array) -> Column:
             """Give 0 if an article has a word once, and else 1 plus its other flagged uses."""
             count = np.bincount(word, flags)[word] - flags
-            return Column.clipped(count + (uses[word] > 1), 3)
+            return Column.clipped(count + (uses > 1), 3)
 
         def joined(neighbour: Array) -> Column:
             """Say whether the word recurs, and if so, how often with this same neighbour."""
-            pairs = np.unique(
-                word * (len(uses) + 1) + neighbour, return_inverse=True, return_counts=True
-            )
-            together = pairs[2][pairs[1]]
-            cases = [
-                uses[word] == 1,
-                together == 1,
-                2 * together < uses[word],
-                together < uses[word],
-            ]
+            _, together = _counted(word * (len(words) + 1) + neighbour)
+            cases = [uses == 1, together == 1, 2 * together < uses, together < uses]
             return Column.clipped(np.select(cases, range(4), 4), 4)
 
         precedes_gap = ~following(~lexicon.follows_gap)
@@ -286,6 +278,12 @@ def _rough_mentions(words: Words, lexicon: Lexicon) -> tuple[Array, Array]:
     is_free[ranges(first, stop)[0]] = False
     single = np.flatnonzero(is_added & is_free)
     return np.sort(np.r_[start, first, single]), np.sort(np.r_[end, stop, single + 1])
+
+
+def _counted(keys: Array) -> tuple[Array, Array]:
+    """Number the distinct keys, and tell for each row how many have its key."""
+    numbers = factorize(keys.astype(np.uint64))[0].astype(np.int64)
+    return numbers, np.bincount(numbers)[numbers]
 
 
 def _near_capital(words: Words, is_capital: Array) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array
 from sklearn_quote.quotes._flags import following, last_flagged, previous
-from sklearn_quote.quotes._words import RangeCounter, Words
+from sklearn_quote.quotes._words import RangeCounter, Words, cached_per_batch
 from sklearn_quote.quotes.speakers._lexicon import Kind, Lexicon
 
 MAX_NAME_WORDS = 9
@@ -94,9 +94,14 @@ def are_in_headlines(words: Words, lexicon: Lexicon) -> Array:
     start, end = words.sentences.offsets[:-1], words.sentences.offsets[1:]
     is_lower = words.shape.test(str.islower)
     is_function_word = lexicon.has(Kind.COMMON | Kind.ARTICLE | Kind.PARTICLE | Kind.LINK)
-    is_function_word |= words.lower.test(lambda word: word[0] == "'" or word == "n't")
+    is_function_word |= _are_clitics(words)
     has_lower = RangeCounter(is_lower & ~is_function_word).within(start, end) > 0
     return (~has_lower & (end - start >= MIN_HEADLINE_WORDS))[words.sentences.of]
+
+
+@cached_per_batch
+def _are_clitics(words: Words) -> Array:
+    return words.lower.test(lambda word: word[0] == "'" or word == "n't")
 
 
 def _are_capitalised_nouns(words: Words, lexicon: Lexicon, is_name: Array) -> Array:

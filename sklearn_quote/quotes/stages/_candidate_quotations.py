@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sklearn_quote._core.quotation import Quotation
-from sklearn_quote.quotes._attributions import Attribution, to_quotation, word_attributions
+from sklearn_quote.quotes._attributions import Attribution, as_quotations, word_attributions
 from sklearn_quote.quotes._words import Words
 from sklearn_quote.quotes.stages._candidates import MIN_WIDTH, N_SCORES, NO_ANCHOR, Candidates
 
@@ -27,11 +27,9 @@ def to_candidate_quotations(words: Words, candidates: Candidates) -> list[list[Q
     found: list[list[Quotation]] = [[] for _ in words.texts]
     anchors = np.maximum(candidates.anchor - candidates.cue[:, 0], 0).tolist()
     articles, scores = words.articles.of[candidates.start].tolist(), candidates.scores().tolist()
-    for row, attribution in enumerate(candidates.attributions()):
-        fields = vars(to_quotation(words, attribution))
-        found[articles[row]].append(
-            Candidate(**fields, anchor=anchors[row], scores=(*scores[row],))
-        )
+    for row, quotation in enumerate(as_quotations(words, list(candidates.attributions()))):
+        candidate = Candidate(**vars(quotation), anchor=anchors[row], scores=(*scores[row],))
+        found[articles[row]].append(candidate)
     return found
 
 

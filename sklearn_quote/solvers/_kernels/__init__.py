@@ -3,6 +3,8 @@
 An output is a *state* per row: the number of its label, or OFF for a row that is not chosen.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from sklearn_quote._core.compiling import jit
@@ -15,62 +17,36 @@ OFF = -1
 ENUMERATION, VITERBI, INTERVALS, BRANCHING, ROOTED_BRANCHING = range(5)
 
 
-@jit
-def solve(kernel: int, scores: Array, transitions: Array, layout: Array, states: Array) -> None:
+def _solve(kernel: int, scores: Array, transitions: Array, layout: Array, states: Array) -> None:
     """Fill `states` with the best output of one sample.
 
     `kernel` is a number because Numba cannot cache a function that takes a function.
     """
-    if kernel in (BRANCHING, ROOTED_BRANCHING):
-        states[:] = OFF
-        maximum_branching(
-            scores[:, 0], layout[:, 0], layout[:, 1], kernel == ROOTED_BRANCHING, states
-        )
-    else:
-        _solve_non_tree(kernel, scores, transitions, layout, states)
-
-
-def solve_all(
-    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array
-) -> Array:
-    """Return the states of the best output of every sample."""
-    states = np.empty(len(scores), dtype=np.int32)
-    # Trees have their own loop, so that extracting quotations does not compile their solver.
-    loop = _solve_all_trees if kernel in (BRANCHING, ROOTED_BRANCHING) else _solve_all_non_trees
-    loop(kernel, scores, transitions, layout, offsets, states)
-    return states
-
-
-@jit
-def _solve_non_tree(
-    kernel: int, scores: Array, transitions: Array, layout: Array, states: Array
-) -> None:
     if len(states) == 0:
         return
     states[:] = OFF
     if kernel == VITERBI:
         best_path(scores, transitions, states)
     elif kernel == INTERVALS:
-        schedule_intervals(scores[:, 0], layout[:, 0], layout[:, 1], states)
+        schedule_intervals(scores, layout, np.argsort(layout[:, 1], kind="mergesort"), states)
+    elif kernel == ENUMERATION:
+        states[scores.argmax()] = 0
     else:
-        states[np.argmax(scores[:, 0])] = 0
+        is_rooted = kernel == ROOTED_BRANCHING
+        maximum_branching(scores[:, 0], layout[:, 0], layout[:, 1], is_rooted, states)
 
 
-@jit
-def _solve_all_non_trees(
-    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array, states: Array
-) -> None:
-    for sample in range(len(offsets) - 1):
-        start, end = offsets[sample], offsets[sample + 1]
-        _solve_non_tree(
-            kernel, scores[start:end], transitions, layout[start:end], states[start:end]
-        )
+solve = jit(_solve)
 
 
-@jit
-def _solve_all_trees(
-    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array, states: Array
-) -> None:
-    for sample in range(len(offsets) - 1):
-        start, end = offsets[sample], offsets[sample + 1]
-        solve(kernel, scores[start:end], transitions, layout[start:end], states[start:end])
+def solve_all(
+    kernel: int, scores: Array, transitions: Array, layout: Array, offsets: Array
+) -> Array:
+    """Return the states of the best output of every sample.
+
+    The loop stays in Python, so that predicting compiles only the solver that it uses.
+    """
+    states = np.empty(len(scores), dtype=np.int32)
+    for start, end in pairwise(offsets.tolist()):
+        _solve(kernel, scores[start:end], transitions, layout[start:end], states[start:end])
+    return states

@@ -73,36 +73,44 @@ class Search:
         blank = Readings(np.arange(n_cues), np.zeros((n_cues, 0, 2), int), np.zeros(n_cues))
         contents = self._with_right_pieces(self._with_left_piece(blank))
         sources, head = self._answered("source", blank, most=MAX_SOURCES)
-        spans = np.zeros((len(head), 2), dtype=np.int64)
-        has_head = head != NO_WORD
-        spans[has_head] = self._extents("source_extent", sources.cue[has_head], head[has_head])
+        of_content, of_source = self._likely_pairs(contents, sources, head)
+        contents, sources, head = (
+            contents.take(of_content),
+            sources.take(of_source),
+            head[of_source],
+        )
 
-        bounds = (sources.cue.searchsorted(contents.cue, side) for side in ("left", "right"))
-        rows, offsets = ranges(*bounds)
-        contents, head = contents.take(owners(offsets)), head[rows]
-        anchor, source_score = self._cues[contents.cue], sources.score[rows]
-        cue = self._extents("cue_extent", blank.cue, self._cues)[contents.cue]
+        anchor, log_odds = self._cues[contents.cue], self._log_odds[contents.cue]
+        cue = self._extents("cue_extent", anchor, anchor)
         cue = _clipped(cue, anchor, np.column_stack([head, head + 1])[:, None])
         cue = _clipped(cue, anchor, contents.pieces)
-        source = _clipped(spans[rows], head, np.hstack([contents.pieces, cue[:, None]]))
-        is_in_content = (contents.pieces[..., 0] <= head[:, None]) & (
-            head[:, None] < contents.pieces[..., 1]
-        )
-        is_kept = ~is_in_content.any(axis=1) & (head != anchor)
-        is_kept &= contents.score + source_score > self._floor[contents.cue]
-        log_odds = self._log_odds[contents.cue]
-        candidates = Candidates(
+        source, has_head = np.zeros((len(head), 2), dtype=np.int64), head != NO_WORD
+        source[has_head] = self._extents("source_extent", anchor[has_head], head[has_head])
+        return Candidates(
             anchor=anchor,
             content=contents.pieces,
             cue=cue,
-            source=source,
+            source=_clipped(source, head, np.hstack([contents.pieces, cue[:, None]])),
             cue_score=log_odds / 2,  # halved to fit the range that the selector clips to
             content_lead=contents.score,
             content_strength=np.zeros(len(anchor)),
-            source_lead=source_score,
-            probability=np.exp(log_expit(log_odds) + contents.score + source_score),
+            source_lead=sources.score,
+            probability=np.exp(log_expit(log_odds) + contents.score + sources.score),
         )
-        return candidates[is_kept]
+
+    def _likely_pairs(
+        self, contents: Readings, sources: Readings, heads: Array
+    ) -> tuple[Array, Array]:
+        """Pair the rows of each cue's contents and sources, where they are likely and apart."""
+        bounds = (sources.cue.searchsorted(contents.cue, side) for side in ("left", "right"))
+        of_source, offsets = ranges(*bounds)
+        of_content = owners(offsets)
+        contents, head = contents.take(of_content), heads[of_source]
+        starts, ends = contents.pieces[..., 0], contents.pieces[..., 1]
+        is_in_content = (starts <= head[:, None]) & (head[:, None] < ends)
+        is_kept = ~is_in_content.any(axis=1) & (head != self._cues[contents.cue])
+        is_kept &= contents.score + sources.score[of_source] > self._floor[contents.cue]
+        return of_content[is_kept], of_source[is_kept]
 
     def _with_left_piece(self, blank: Readings) -> Readings:
         readings, last = self._answered("left_end", blank)
@@ -147,10 +155,9 @@ class Search:
 
         A question depends only on the cue and on what is `given`, so many readings share one.
         """
-        arguments = np.column_stack([self._cues[readings.cue], *given])
-        distinct, asked = np.unique(arguments, axis=0, return_inverse=True)
-        questions = QUESTIONS[name](self._words, *distinct.T)
-        bounds, asked = questions.table.offsets, asked.ravel()
+        distinct, asked = _distinct(self._cues[readings.cue], *given)
+        questions = QUESTIONS[name](self._words, *distinct)
+        bounds = questions.table.offsets
         options, offsets = ranges(bounds[asked], bounds[asked + 1])
         branches = readings.take(owners(offsets))
         scores = branches.score + self._models.log_probabilities(name, questions.table)[options]
@@ -161,13 +168,21 @@ class Search:
 
     def _extents(self, name: str, cue: Array, head: Array) -> Array:
         """Find the best span around each head."""
-        questions = ask.extent_questions(self._words, name, self._cues[cue], head)
+        (cue, head), asked = _distinct(cue, head)
+        questions = ask.extent_questions(self._words, name, cue, head)
         offsets, scores = questions.table.offsets, self._models.log_odds(name, questions.table)
         question = owners(offsets)
         # A model that has learned nothing takes the head alone.
         distance = np.abs(questions.word - head.repeat(2)[question])
         best = np.lexsort((distance, -scores, question))[offsets[:-1]]
-        return questions.word[best].reshape(-1, 2) + np.array([0, 1])
+        return questions.word[best].reshape(-1, 2)[asked] + np.array([0, 1])
+
+
+def _distinct(*arguments: Array) -> tuple[list[Array], Array]:
+    """Keep one of the questions with the same arguments, and give each its place among those."""
+    keys = np.ravel_multi_index(arguments, [each.max(initial=0) + 1 for each in arguments])
+    _, first, asked = np.unique(keys, return_index=True, return_inverse=True)
+    return [each[first] for each in arguments], asked
 
 
 def _ranks(cues: Array) -> Array:
