@@ -58,7 +58,10 @@ def top_features(estimator: Any, n: int = 10) -> dict[Any, Weighted]:
         stages = ((name, top_features(stage, n)) for name, stage in model.stages_.items())
         return {f"{name}: {label}": top for name, tops in stages for label, top in tops.items()}
     if hasattr(model, "rules_") or hasattr(model, "estimators_"):
-        return _of_rules(getattr(model, "estimators_", [model]), model.classes_, n)
+        members = getattr(model, "estimators_", [])
+        # The labels in a recoded member's rules mean something else.
+        taggers = [each for each in members if not getattr(each, "encoding_", None)] or [model]
+        return _of_rules(taggers, model.classes_, n)
     if hasattr(model, "labeller_"):
         return _of_linear(model.model_.fine, ["arc"], n)
     if hasattr(model, "model_"):

@@ -20,6 +20,7 @@ STORED_TYPES = {
     "perceptron_state": "sklearn_quote.linear._perceptron_trainer:TrainingState",
     "entropy_guided_templates": "sklearn_quote:EntropyGuidedTemplates",
     "etl_committee": "sklearn_quote:ETLCommittee",
+    "recoded_tagger": "sklearn_quote.tbl._chunk_encodings:RecodedTagger",
     "etl_tagger": "sklearn_quote:ETLTagger",
     "most_frequent_label": "sklearn_quote:MostFrequentLabel",
     "tbl_tagger": "sklearn_quote:TBLTagger",

@@ -46,7 +46,7 @@ def test_an_ignored_setting_is_named_and_changes_nothing(model, name, value):
     [
         ETLCommittee(n_estimators=2),
         ETLCommittee(ETLTagger(), n_estimators=2, max_features=0.5, random_state=7),
-        ETLCommittee(ETLTagger(baseline=BY_INITIAL, max_features=0.95), n_estimators=2),
+        ETLCommittee(ETLTagger(baseline=BY_INITIAL, max_features=0.7), n_estimators=2),
         ETLCommittee(ETLTagger(baseline=BY_INITIAL), baseline=BY_INITIAL, n_estimators=2),
         TBLTagger(EntropyGuidedTemplates(), baseline=BY_INITIAL, target="pos"),
         TBLTagger(EntropyGuidedTemplates(baseline=BY_WORD, target="pos"), target="pos"),
