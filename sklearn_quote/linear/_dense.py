@@ -122,43 +122,52 @@ def add_dense_scores(
     n_columns, (n_rows, n_labels) = len(dense.features), scores.shape
     if n_columns == 0:
         return
-    places = np.zeros(n_columns, dtype=np.int64)
-    for column, feature in enumerate(dense.features):
-        if feature >= 0:
-            places[column] = slots[feature] * n_labels
-    values = np.zeros((ROWS_AT_ONCE, n_columns), dtype=np.float32)
-    sums = np.empty((2, BLOCK), dtype=np.float32)
+    values = np.empty((ROWS_AT_ONCE, n_columns), dtype=np.float32)
+    tile = np.empty((COLUMNS_AT_ONCE, BLOCK), dtype=np.float32)
+    sums = np.empty((ROWS_AT_ONCE, BLOCK), dtype=np.float32)
     for first in range(0, n_rows, ROWS_AT_ONCE):
         count = min(ROWS_AT_ONCE, n_rows - first)
         standardize(dense, start + first, start + first + count, values)
-        for column in range(0, n_columns, COLUMNS_AT_ONCE):
-            tile = slice(column, column + COLUMNS_AT_ONCE)
-            for label in range(0, n_labels, BLOCK):
+        values[count : count + count % 2] = 0
+        for label in range(0, n_labels, BLOCK):
+            sums[:] = 0
+            for column in range(0, n_columns, COLUMNS_AT_ONCE):
+                features = dense.features[column : column + COLUMNS_AT_ONCE]
+                _copy_weights(features, slots, weights, label, tile)
                 for row in range(0, count, 2):
-                    upper, lower = values[row, tile], values[row + 1, tile]
-                    _multiply_two_rows(upper, lower, places[tile], weights, label, sums)
-                    for place in range(min(2, count - row)):
-                        for lane in range(min(BLOCK, n_labels - label)):
-                            scores[first + row + place, label + lane] += sums[place, lane]
+                    _multiply_two_rows(values, row, column, tile[: len(features)], sums)
+            for row in range(count):
+                for lane in range(min(BLOCK, n_labels - label)):
+                    scores[first + row, label + lane] += sums[row, lane]
 
 
 @jit(inline="always")
-def _multiply_two_rows(
-    upper: Array, lower: Array, places: Array, weights: Array, label: int, sums: Array
-) -> None:
-    """Score BLOCK labels, from `label` on, of two rows, which share each load of a weight."""
+def _copy_weights(features: Array, slots: Array, weights: Array, label: int, tile: Array) -> None:
+    """Lay BLOCK weights of each feature, from `label` on, side by side, where they load faster."""
+    for column in range(len(features)):
+        slot = slots[features[column]] if features[column] >= 0 else 0
+        for lane in range(0, BLOCK, LANES):
+            store(
+                tile, column * BLOCK + lane, load(weights, slot * weights.shape[1] + label + lane)
+            )
+
+
+@jit(inline="always")
+def _multiply_two_rows(values: Array, row: int, first: int, tile: Array, sums: Array) -> None:
+    """Add to `sums` the scores of two rows, from column `first` on. They share each weight."""
     upper1 = upper2 = upper3 = lower1 = lower2 = lower3 = spread(np.float32(0))
-    for column in range(np.uint64(len(places))):
-        above, below, at = spread(upper[column]), spread(lower[column]), places[column] + label
-        upper1 = add(upper1, multiply(above, load(weights, at)))
-        lower1 = add(lower1, multiply(below, load(weights, at)))
-        if weights.shape[1] - label > LANES:
-            upper2 = add(upper2, multiply(above, load(weights, at + LANES)))
-            lower2 = add(lower2, multiply(below, load(weights, at + LANES)))
-            upper3 = add(upper3, multiply(above, load(weights, at + 2 * LANES)))
-            lower3 = add(lower3, multiply(below, load(weights, at + 2 * LANES)))
+    upper, lower = values[row, first:], values[row + 1, first:]
+    for column in range(len(tile)):
+        above, below, at = spread(upper[column]), spread(lower[column]), column * BLOCK
+        upper1 = add(upper1, multiply(above, load(tile, at)))
+        lower1 = add(lower1, multiply(below, load(tile, at)))
+        upper2 = add(upper2, multiply(above, load(tile, at + LANES)))
+        lower2 = add(lower2, multiply(below, load(tile, at + LANES)))
+        upper3 = add(upper3, multiply(above, load(tile, at + 2 * LANES)))
+        lower3 = add(lower3, multiply(below, load(tile, at + 2 * LANES)))
     for place, lanes in enumerate((upper1, upper2, upper3, lower1, lower2, lower3)):
-        store(sums, place * LANES, lanes)
+        at = row * BLOCK + place * LANES
+        store(sums, at, add(load(sums, at), lanes))
 
 
 @jit

@@ -67,20 +67,21 @@ def augmented_scores(data: TrainingSet, weights: Weights, sample: int) -> Array:
 
 @jit
 def _add_features(
-    weights: Weights, features: Array, values: Array, label: int, step: float, is_trial: bool
+    weights: Weights,
+    features: Array,
+    values: Array,
+    gold: int,
+    found: int,
+    step: float,
+    is_trial: bool,
 ) -> float:
-    """Add `step` times some features' values to their weights for one label.
+    """Add `step` times some features' values to the label `gold`, and take that from `found`.
 
-    A trial adds them only to `scratch`, and returns by how much that raised its squared norm.
+    A trial changes only `scratch`, and returns by how much that raised its squared norm.
     """
-    slots, counts, column = weights.slots, weights.counts, np.uint64(label)
+    slots, counts, n_known = weights.slots, weights.counts, weights.n_known
     current, weighted, scratch = weights.current, weights.weighted, weights.scratch
-    n_known, known_share, steps_before, growth = (
-        weights.n_known,
-        weights.known_share,
-        counts[1],
-        0.0,
-    )
+    known_share, steps_before, growth = weights.known_share, counts[1], 0.0
     for place in range(np.uint64(len(features))):
         feature = np.uint64(features[place])
         if slots[feature] == 0:
@@ -88,12 +89,16 @@ def _add_features(
             slots[feature] = counts[0]
         slot, change = np.uint64(slots[feature]), step * values[place] if len(values) else step
         moved = change if slots[feature] > n_known else change * known_share
-        if is_trial:
-            growth += change * (2 * scratch[slot, column] + moved)
-            scratch[slot, column] += moved
-        else:
-            current[slot, column] += moved
-            weighted[slot, column] += moved * steps_before
+        for label, sign in ((gold, 1.0), (found, -1.0)):
+            if label == OFF:
+                continue
+            column = np.uint64(label)
+            if is_trial:
+                growth += change * (2 * sign * scratch[slot, column] + moved)
+                scratch[slot, column] += sign * moved
+            else:
+                current[slot, column] += sign * moved
+                weighted[slot, column] += sign * moved * steps_before
     return growth
 
 
@@ -109,13 +114,10 @@ def _add_difference(
         if found == gold:
             continue
         own = slice(offsets[row], offsets[row + 1])
-        standardize(dense, row, row + 1, vector)
-        for label, signed in ((gold, step), (found, -step)):
-            if label != OFF:
-                growth += _add_features(
-                    weights, features[own], values[own], label, signed, is_trial
-                )
-                growth += _add_features(weights, dense.features, vector[0], label, signed, is_trial)
+        growth += _add_features(weights, features[own], values[own], gold, found, step, is_trial)
+        if len(dense.features):
+            standardize(dense, row, row + 1, vector)
+            growth += _add_features(weights, dense.features, vector[0], gold, found, step, is_trial)
     return growth
 
 

@@ -1,11 +1,8 @@
-"""Numbering the (key, value) pairs of feature dicts, with no Python-level loop over them."""
+"""Numbering the (key, value) pairs of feature dicts, mostly with no Python-level loop."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
 from itertools import chain, compress, starmap
-from operator import eq
+from operator import attrgetter, eq
 from typing import Any
 
 import numpy as np
@@ -16,36 +13,74 @@ from sklearn_quote._core.table.dicts import hash_pairs, pick_pairs
 from sklearn_quote._core.table.hashing import factorize
 from sklearn_quote._core.table.values import Item, as_vector, checked_item, flatten_row, is_vector
 
-FoundVectors = dict[str, tuple[list[int], list[Array]]]
+FoundVectors = dict[str, tuple[Array, list[Array]]]
 """For each key, the places of its vectors among all the pairs, and those vectors."""
 # Python gives "" the hash of 0, and -1 that of -2.
 _SHARING_A_HASH = frozenset(["", 0, -1, -2])
+_LAYOUT = attrgetter("ndim", "dtype.kind")
 
 
 def number_pairs(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
     """Return the rows' offsets, each pair's code, the distinct pairs, and the vectors.
 
-    A vector leaves the value True in its place. Each way of reading is slower than the one before,
-    which raises a TypeError at what it cannot take.
+    A vector leaves the value True in its place.
     """
-    with suppress(TypeError):  # flat dicts
-        codes, is_first = _numbered(hash_pairs(rows))
-        distinct = pick_pairs(rows, is_first)
-        return _offsets(rows), *_checked(partial(_joined, dict.items, rows), codes, distinct), {}
-    with suppress(TypeError):  # flat dicts with vectors
-        keys, values = (list(_joined(side, rows)) for side in (dict.keys, dict.values))
-        return _offsets(rows), *_numbered_with_vectors(keys, values)
+    try:
+        return _of_flat_dicts(rows)
+    except TypeError:
+        return _of_any_rows(rows)
+
+
+def _of_flat_dicts(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
+    """Raises a TypeError at a row that is no dict, and at a nested or an unusual value."""
+    hashes, has_no_hash = hash_pairs(rows)
+    keys, values = pick_pairs(rows, has_no_hash)
+    found = _by_key(np.flatnonzero(has_no_hash), keys, values)
+    if not _SHARING_A_HASH.isdisjoint(keys):
+        raise TypeError
+
+    codes, is_first = _numbered(hashes)
+    keys, values = pick_pairs(rows, is_first)
+    for code in np.flatnonzero(has_no_hash[is_first]).tolist():
+        values[code] = True
+    distinct = list(zip(keys, values, strict=True))
+    checked = _checked(lambda: chain.from_iterable(map(dict.items, rows)), codes, distinct)
+    return _offsets(rows), *checked, found
+
+
+def _of_any_rows(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
     flat = [list(flatten_row(row)) for row in rows]
-    keys, values = ([pair[side] for row in flat for pair in row] for side in (0, 1))
-    return _offsets(flat), *_numbered_with_vectors(keys, values)
+    pairs = list(chain.from_iterable(flat))
+    places, keys, vectors = [], [], []
+    for place, (key, value) in enumerate(pairs):
+        if type(value) is np.ndarray:
+            pairs[place] = key, True if len(value) else None
+            if len(value):
+                places.append(place)
+                keys.append(key)
+                vectors.append(value)
+    return _offsets(flat), *intern(pairs), _by_key(np.array(places, dtype=np.int64), keys, vectors)
+
+
+def _by_key(places: Array, keys: list[Any], values: list[Any]) -> FoundVectors:
+    """Group vectors by their keys. Any other value, or an empty one, raises a TypeError."""
+    is_plain = set(map(type, values)) <= {np.ndarray} and all(
+        ndim == 1 and kind in "biuf" for ndim, kind in set(map(_LAYOUT, values))
+    )
+    if not is_plain and not all(map(is_vector, values)):
+        raise TypeError
+    vectors = values if is_plain else list(map(as_vector, keys, values))
+    if not all(map(len, vectors)):
+        raise TypeError
+    codes, names = intern(map(str, keys))
+    return {
+        name: (places[codes == code], list(compress(vectors, (codes == code).tobytes())))
+        for code, name in enumerate(names)
+    }
 
 
 def _offsets(rows: list[Any]) -> Array:
     return offsets_of(list(map(len, rows)))
-
-
-def _joined(view: Callable[[Any], Any], rows: list[Any]) -> Iterator[Any]:
-    return chain.from_iterable(map(view, rows))
 
 
 def _numbered(hashes: Array) -> tuple[Array, Array]:
@@ -68,25 +103,3 @@ def _checked(
             codes, distinct = intern(pairs())
     is_plain = set(map(type, chain.from_iterable(distinct))) <= {str}
     return codes, distinct if is_plain else list(starmap(checked_item, distinct))
-
-
-def _numbered_with_vectors(
-    keys: list[Any], values: list[Any]
-) -> tuple[Array, list[Item], FoundVectors]:
-    found: FoundVectors = defaultdict(lambda: ([], []))
-    may_be_vector = map({np.ndarray, list}.__contains__, map(type, values))
-    for place in list(compress(range(len(values)), may_be_vector)):
-        value = values[place]
-        if type(value) is list and not is_vector(value):
-            continue
-        vector = as_vector(keys[place], value)
-        values[place] = True if len(vector) else None
-        if len(vector):
-            places, vectors = found[str(keys[place])]
-            places.append(place)
-            vectors.append(vector)
-    pairs = partial(zip, keys, values, strict=True)
-    codes, is_first = _numbered(
-        np.fromiter(map(hash, pairs()), np.int64, len(keys)).view(np.uint64)
-    )
-    return *_checked(pairs, codes, list(compress(pairs(), is_first.tobytes()))), found
