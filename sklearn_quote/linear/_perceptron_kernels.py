@@ -54,14 +54,14 @@ def augmented_scores(data: TrainingSet, weights: Weights, sample: int) -> Array:
     scores = score_rows(data.rows, start, end, weights.slots, weights.current)
     add_dense_scores(data.dense, start, weights.slots, weights.current, scores)
     gold, costs, margin = data.gold, data.costs, data.margin
-    # Two loops, since the compiler vectorizes neither if they are one.
-    for row in range(end - start if len(costs) else 0):
-        for label in range(scores.shape[1]):
-            scores[row, label] += margin * costs[start + row, label]
-    for row in range(0 if len(costs) else end - start):
+    for row in range(end - start):
         right = gold[start + row]
-        for label in range(scores.shape[1]):
-            scores[row, label] += margin * (-0.5 if label == right else 0.5)
+        if len(costs):
+            for label in range(scores.shape[1]):
+                scores[row, label] += margin * costs[start + row, label]
+        else:
+            for label in range(scores.shape[1]):
+                scores[row, label] += margin * (-0.5 if label == right else 0.5)
     return scores
 
 

@@ -42,7 +42,7 @@ def quotation_scores(
         Word by word, for one role.
     ``named``
         The content has exactly the gold words, and the speaker is the gold name but for letter
-        case, or neither has one.
+        case and spacing, or neither has one.
 
     Parameters
     ----------

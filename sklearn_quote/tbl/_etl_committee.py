@@ -97,12 +97,9 @@ class ETLCommittee(ColumnTagger):
             settings["baseline"] = self.baseline
         reason = "ETLCommittee sets it for each member; set the committee's parameter of that name"
         member = override(self._resolved("estimator"), "estimator", reason, **settings)
-        jobs = (
-            delayed(_fit_member)(member, table, y, self.max_samples, seed, *encodings)
-            for seed, encodings in zip(
-                seeds.tolist(), _encodings(member, labels, table), strict=False
-            )
-        )
+        turns = zip(seeds.tolist(), _encodings(member, labels, table), strict=False)
+        fit = partial(delayed(_fit_member), member, table, y, self.max_samples)
+        jobs = (fit(seed, *encodings) for seed, encodings in turns)
         members = Parallel(self.n_jobs)(progress(jobs, "Training", self.verbose, self.n_estimators))
         self.estimators_, self.classes_ = members, classes_of(y)
         return self
@@ -123,7 +120,9 @@ class ETLCommittee(ColumnTagger):
         return Column(vote(predictions, table.offsets, len(labels)), Vocabulary(labels))
 
 
-def _encodings(member: Any, labels: Column, table: Table) -> Iterator[tuple[Any, Any]]:
+def _encodings(
+    member: Any, labels: Column, table: Table
+) -> Iterator[tuple[str | None, str | None]]:
     """Yield, for each member in turn, the encoding of y and the one to learn in, or None twice."""
     # Another baseline may depend on the labels that it was set up for.
     is_free = type(member) is ETLTagger and type(member._resolved("baseline")) is MostFrequentLabel
@@ -134,13 +133,19 @@ def _encodings(member: Any, labels: Column, table: Table) -> Iterator[tuple[Any,
 
 
 def _fit_member(
-    member: ETLTagger, table: Table, y: list[Any], share: float, seed: int, given: str, learned: str
+    member: ETLTagger,
+    table: Table,
+    y: list[Any],
+    share: float,
+    seed: int,
+    given: str | None,
+    learned: str | None,
 ) -> ETLTagger:
     non_empty = np.flatnonzero(np.diff(table.offsets))
     count = max(math.ceil(share * len(non_empty)), 1)
     drawn = np.sort(np.random.RandomState(seed).choice(non_empty, count, replace=False))
     member = clone(member).set_params(random_state=seed)
     table, y = table.take(drawn), [y[sample] for sample in drawn]
-    if learned == given:
+    if given is None or learned is None or learned == given:
         return member.fit(table, y)
     return RecodedTagger(**member.get_params(deep=False))._fit_recoded(table, y, given, learned)

@@ -30,8 +30,9 @@ from sklearn_quote.tbl._weights import to_fixed_point
 INSTANCES_PER_CALL = 20_000
 # Most weak candidates die before their turn, so the queue takes them only once it has run empty.
 # The least score that it takes starts at this many times that of a rule, and falls by a factor.
-CONTEXTS_PER_ERROR = 0.6
 FIRST_QUEUED, QUEUE_FACTOR = 64, 2
+# Growing a large table is slow, so it starts with the room that a template's errors usually need.
+CONTEXTS_PER_ERROR, MAX_EXPECTED_CONTEXTS = 0.6, 4_000_000
 
 
 class Trainer:
@@ -98,9 +99,9 @@ class Trainer:
     def _count_all_tokens(self) -> None:
         rows = self.corpus.rows
         is_wrong = self.corpus.label_codes() != self.gold.labels[rows]
-        # Growing a large table is slow, so it starts at the size that such errors usually need.
-        n_contexts = int(is_wrong.sum()) * len(self.template_numbers) * CONTEXTS_PER_ERROR
-        self.counts = self.counts._replace(slots=empty_slots(int(n_contexts), SLOT_WIDTH))
+        expected = int(CONTEXTS_PER_ERROR * is_wrong.sum() * len(self.template_numbers))
+        slots = empty_slots(min(expected, MAX_EXPECTED_CONTEXTS), SLOT_WIDTH)
+        self.counts = self.counts._replace(slots=slots)
         # Only wrong tokens create contexts. They go first, so that no break is missed.
         tokens = np.concatenate([rows[is_wrong], rows[~is_wrong]]).astype(np.int32)
         for number in self.template_numbers:

@@ -1,6 +1,5 @@
 """Numbering the (key, value) pairs of feature dicts, mostly with no Python-level loop."""
 
-from collections.abc import Callable, Iterator
 from itertools import chain, compress, starmap
 from operator import attrgetter, eq
 from typing import Any
@@ -36,7 +35,7 @@ def _of_flat_dicts(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVect
     hashes, has_no_hash = hash_pairs(rows)
     keys, values = pick_pairs(rows, has_no_hash)
     found = _by_key(np.flatnonzero(has_no_hash), keys, values)
-    if not _SHARING_A_HASH.isdisjoint(keys):
+    if not _SHARING_A_HASH.isdisjoint(keys):  # `_checked` would compare their vectors
         raise TypeError
 
     codes, is_first = _numbered(hashes)
@@ -44,8 +43,7 @@ def _of_flat_dicts(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVect
     for code in np.flatnonzero(has_no_hash[is_first]).tolist():
         values[code] = True
     distinct = list(zip(keys, values, strict=True))
-    checked = _checked(lambda: chain.from_iterable(map(dict.items, rows)), codes, distinct)
-    return _offsets(rows), *checked, found
+    return _offsets(rows), *_checked(rows, codes, distinct), found
 
 
 def _of_any_rows(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
@@ -91,15 +89,14 @@ def _numbered(hashes: Array) -> tuple[Array, Array]:
     return codes, is_first
 
 
-def _checked(
-    pairs: Callable[[], Iterator[Item]], codes: Array, distinct: list[Item]
-) -> tuple[Array, list[Item]]:
+def _checked(rows: list[Any], codes: Array, distinct: list[Item]) -> tuple[Array, list[Item]]:
     """Number the pairs again if unequal ones had one hash, and check their types."""
     is_safe = np.fromiter(map(_SHARING_A_HASH.isdisjoint, distinct), bool, len(distinct))
     if not is_safe.all():
         is_doubtful = ~is_safe[codes]
         expected = map(distinct.__getitem__, codes[is_doubtful].tolist())
-        if not all(map(eq, compress(pairs(), is_doubtful.tobytes()), expected)):
-            codes, distinct = intern(pairs())
+        doubtful = compress(chain.from_iterable(map(dict.items, rows)), is_doubtful.tobytes())
+        if not all(map(eq, doubtful, expected)):
+            codes, distinct = intern(chain.from_iterable(map(dict.items, rows)))
     is_plain = set(map(type, chain.from_iterable(distinct))) <= {str}
     return codes, distinct if is_plain else list(starmap(checked_item, distinct))
