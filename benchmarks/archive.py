@@ -1,6 +1,6 @@
 """Memory and processes on a whole archive, on Linux: python -m benchmarks.archive [memory] [jobs]
 
-The archive is the excerpts of bosque-quotes, repeated.
+The archive is the Portuguese articles of news-quotes, repeated.
 """
 
 import filecmp
@@ -11,10 +11,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from subprocess import PIPE, run
 
-from benchmarks.corpora import quotations
+from benchmarks.corpora import news
 from benchmarks.measuring import print_table, run_parts, timed
 
-SMALL, LARGE = 1_000, 10_000
+SMALL, LARGE = 1_500, 15_000
 # The command reports its own peak: getrusage would count what its parent held at the fork.
 COMMAND = """
 import atexit, pathlib
@@ -26,7 +26,7 @@ main()
 
 
 def write_archive(folder: str, n_articles: int) -> Path:
-    texts, _ = quotations("pt", "train")
+    texts, _ = news("pt", "train")
     path = Path(folder, f"archive-{n_articles}.jsonl")
     with path.open("w", encoding="utf-8") as file:
         for text in islice(cycle(texts), n_articles):

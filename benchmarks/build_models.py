@@ -14,7 +14,6 @@ from sklearn_quote import (
     PerceptronQuoteExtractor,
     SpeakerResolver,
     WordListFeatures,
-    load_extractor,
     save_model,
 )
 from sklearn_quote.quotes._bundled import FOLDER, LINEAR_NAMES
@@ -74,10 +73,9 @@ def build(name: str) -> list[object]:
     extractor, seconds = timed(lambda: train(name))
     shrink(extractor)
     save_model(extractor, path)
-    f1 = 100 * load_extractor(name).score(*corpora.development(name))
-    return [f"`{name}`", path.stat().st_size / 1e6, seconds / 60, peak_megabytes() / 1024, f1]
+    return [f"`{name}`", path.stat().st_size / 1e6, seconds / 60, peak_megabytes() / 1024]
 
 
 if __name__ == "__main__":
-    header = ["Model", "MB", "Minutes", "Peak GB", "whole"]
+    header = ["Model", "MB", "Minutes", "Peak GB"]
     print_table(header, (isolated(build, name) for name in sys.argv[1:] or LINEAR_NAMES))

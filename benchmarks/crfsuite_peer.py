@@ -121,6 +121,7 @@ class CRFsuite:
         with tempfile.TemporaryDirectory() as folder:
             path = str(Path(folder) / "model.crfsuite")
             trainer.train(path)
+            self.iterations = trainer.logparser.iterations
             self.tagger = pycrfsuite.Tagger()
             self.tagger.open(path)
         return self

@@ -131,17 +131,13 @@ def memory() -> None:
 
 
 def features() -> None:
-    """Find CoNLL-2002's Spanish names as `benchmarks.structured` does, and with vectors too."""
+    """Find CoNLL-2002's Spanish names as `benchmarks.structured` does, but with vectors too."""
     (X, y), (new_X, new_y) = corpora.entities("train"), corpora.entities("testb")
-    encoder = EncoderFeatures()
-    with_vectors = encoder.fit_transform(X), encoder.transform(new_X)
-    rows: list[Row] = []
-    for name, (train, test) in (("without", (X, new_X)), ("with", with_vectors)):
-        learner = StructuredPerceptron(Viterbi(allowed="bio"), margin=200, max_iter=20)
-        tagger = make_pipeline(TokenFeatures(columns=[], window=3), learner)
-        tagger.fit(train, list(map(iobes, y)))
-        rows.append([name, 100 * chunk_f1(new_y, tagger.predict(test))])
-    print_table(["`EncoderFeatures`", "F1"], rows)
+    learner = StructuredPerceptron(Viterbi(allowed="bio"), margin=200, max_iter=20)
+    tagger = make_pipeline(EncoderFeatures(), TokenFeatures(columns=[], window=3), learner)
+    tagger.fit(X, list(map(iobes, y)))
+    f1 = 100 * chunk_f1(new_y, tagger.predict(new_X))
+    print_table(["CoNLL-2002 Spanish, testb", "F1"], [["with `EncoderFeatures`", f1]])
 
 
 def polnear() -> None:

@@ -24,7 +24,7 @@ from benchmarks.measuring import (
     run_parts,
     timed,
 )
-from benchmarks.training import WARM_UP_SENTENCES, fit_chunker, report_scaling
+from benchmarks.training import WARM_UP_SENTENCES, fit_chunkers, report_scaling
 from sklearn_quote import ETLCommittee, ETLTagger, MostFrequentLabel, TBLTagger
 from sklearn_quote._core.samples import split
 from sklearn_quote._core.table import Table
@@ -33,6 +33,13 @@ from sklearn_quote.metrics import chunk_f1, token_accuracy
 from sklearn_quote.tbl import brill_templates, chunking_templates
 
 BY_POS = MostFrequentLabel("pos")
+# ETL's defaults. TBL gets the same, so that the two differ only in their templates.
+RULE_SETTINGS: dict[str, Any] = {
+    "baseline": BY_POS,
+    "cv": "auto",
+    "min_score": 2,
+    "max_rules": None,
+}
 # Enough for NLTK to take about two minutes.
 NLTK_SENTENCES, NLTK_RULES = 8000, 500
 
@@ -96,8 +103,8 @@ def chunking() -> None:
     taggers = {
         "baseline": clone(BY_POS),
         "the tree alone": TreeAlone(),
-        "TBL, 100 templates": TBLTagger(chunking_templates(), baseline=BY_POS),
-        "ETL": ETLTagger(baseline=BY_POS),
+        "TBL, 100 hand-made templates": TBLTagger(chunking_templates(), **RULE_SETTINGS),
+        "ETL": ETLTagger(**RULE_SETTINGS),
     }
     report_chunking(taggers)
 
@@ -180,14 +187,15 @@ def nltk() -> None:
 
 
 def crfsuite() -> None:
-    ours, our_f1 = isolated(fit_chunker, ETLTagger(baseline=BY_POS), list)
-    peer, peer_f1 = isolated(fit_chunker, CRFsuite(), chunking_features)
+    (ours, _), (peer, _) = fit_chunkers(
+        (ETLTagger(baseline=BY_POS), list), (CRFsuite(), chunking_features)
+    )
     rows: list[Row] = [
-        ["ETL, tree included", *ours, percent(our_f1)],
-        ["CRFsuite's averaged perceptron", *peer, percent(peer_f1)],
-        ["ETL / CRFsuite", *ratios(ours, peer), ""],
+        ["ETL, tree included", *ours],
+        ["CRFsuite's averaged perceptron", *peer],
+        ["ETL / CRFsuite", *ratios(ours, peer)],
     ]
-    print_table(["Training on CoNLL-2000", *COSTS, "F1"], rows)
+    print_table(["Training on CoNLL-2000", *COSTS], rows)
 
 
 def scaling() -> None:

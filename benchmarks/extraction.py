@@ -1,14 +1,16 @@
 """The bundled extractors: python -m benchmarks.extraction [accuracy] [robustness] [speed]
-[training]"""
+[start_up] [training]"""
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +19,12 @@ from benchmarks.corpora import Samples
 from benchmarks.measuring import Row, isolated, peak_megabytes, print_table, run_parts, timed
 from sklearn_quote import PerceptronQuoteExtractor, load_extractor
 from sklearn_quote.metrics import calibration_error, quotation_recall, quotation_scores
+from sklearn_quote.quotes._extractor import batches
+from sklearn_quote.text import load_language
 
 MEASURES = ("whole", "content", "direct")
 LANGUAGES = ("en", "pt")
-SURE = 0.8
+SURE, SPEED_REPEATS = 0.8, 3
 ABLATIONS: dict[str, dict[str, Any]] = {
     "default": {},
     "no averaging": {"perceptron__average": False},
@@ -80,40 +84,67 @@ def robustness() -> None:
     print_table(["bosque-quotes dev", "whole"], rows)
 
 
-def words_per_second() -> tuple[float, float]:
+def words_per_second() -> dict[str, float]:
     import spacy
     from textacy.extract import direct_quotations
 
-    texts, _ = corpora.quotations("en", "dev")
+    texts = next(batches(corpora.news("en", "dev")[0] + corpora.news("en", "unlabelled")[0]))
     ours, nlp = load_extractor("en"), spacy.load("en_core_web_sm")
+    verbs, choose = list(load_language("en").speech_verbs), random.Random(0).choices
+    only_verbs = [" ".join(choose(verbs, k=len(text.split()))) for text in texts]
 
-    def peer() -> None:
-        for document in nlp.pipe(texts):
+    def quotations_of(documents: list[Any]) -> None:
+        for document in documents:
             with suppress(ValueError):  # textacy refuses an odd number of marks
                 list(direct_quotations(document))
 
-    words = sum(len(text.split()) for text in texts)
-    return words / timed(lambda: ours.predict(texts), 4)[1], words / timed(peer, 2)[1]
-
-
-def command_line_seconds() -> Iterator[list[object]]:
-    sample = Path(__file__).parents[1] / "docs" / "sample.txt"
-    command = [sys.executable, "-m", "sklearn_quote", "extract", str(sample)]
-    with tempfile.TemporaryDirectory() as cache:
-        variables = os.environ | {"NUMBA_CACHE_DIR": cache}
-
-        def run() -> None:
-            subprocess.run(command, check=True, env=variables, stdout=subprocess.DEVNULL)
-
-        yield ["first run, which compiles", timed(run)[1]]
-        yield ["later runs", timed(run, 3)[1]]
+    documents = list(nlp.pipe(texts))
+    ours.predict(texts[:1])
+    works: list[Callable[[], Any]] = [
+        lambda: list(nlp.pipe(texts)),
+        lambda: quotations_of(documents),
+        lambda: ours.predict(texts),
+        lambda: ours.predict(only_verbs),
+    ]
+    # By turns, since the machine's speed drifts.
+    rounds = [
+        [timed(work, clock=time.process_time)[1] for work in works] for _ in range(SPEED_REPEATS)
+    ]
+    parsing, matching, news, verbs_only = map(min, zip(*rounds, strict=True))
+    seconds = {
+        "spaCy's `en_core_web_sm` alone": parsing,
+        "spaCy with textacy": parsing + matching,
+        "`en`, speakers included": news,
+        "`en` on text made only of speech verbs": verbs_only,
+    }
+    n_words = sum(len(text.split()) for text in texts)
+    return {name: n_words / each for name, each in seconds.items()}
 
 
 def speed() -> None:
-    ours, peer = isolated(words_per_second)
-    header = ["Words a second, one core", "spaCy with textacy", "Ratio"]
-    print_table(header, [[round(ours), round(peer), ours / peer]])
-    print_table(["One article from the command line", "Seconds"], command_line_seconds())
+    speeds = isolated(words_per_second)
+    peer = next(iter(speeds.values()))
+    rows = ([name, round(each), each / peer] for name, each in speeds.items())
+    print_table(["One thread", "Words a CPU second", "Times spaCy"], rows)
+
+
+def start_up() -> None:
+    extract = ["-m", "sklearn_quote", "extract", str(Path(__file__).parents[1] / "docs/sample.txt")]
+    commands = {
+        "`import sklearn.base`": (["-c", "import sklearn.base"], SPEED_REPEATS),
+        "`sklearn-quote --help`": (["-m", "sklearn_quote", "--help"], SPEED_REPEATS),
+        "`extract` on one article: the first run, which compiles": (extract, 1),
+        "later runs": (extract, SPEED_REPEATS),
+    }
+    with tempfile.TemporaryDirectory() as cache:
+        run = partial(subprocess.check_output, env=os.environ | {"NUMBA_CACHE_DIR": cache})
+        seconds = {
+            name: timed(partial(run, [sys.executable, *arguments]), repeats)[1]
+            for name, (arguments, repeats) in commands.items()
+        }
+    peer = next(iter(seconds.values()))
+    rows = ([name, f"{each:.2f}", f"{each / peer:.2f}"] for name, each in seconds.items())
+    print_table(["Command", "Seconds", "Times the import"], rows)
 
 
 def train(language: str, settings: dict[str, Any]) -> list[float]:
@@ -136,4 +167,4 @@ def training() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(accuracy, robustness, speed, training)
+    run_parts(accuracy, robustness, speed, start_up, training)

@@ -80,7 +80,8 @@ def names() -> None:
     def row(name: str) -> Row:
         testa, testb = np.transpose(scores[name])
         gains = testb - np.transpose(scores["labels alone"])[1]
-        return [name, *(f"{f1.mean():.1f} ± {f1.std(ddof=1):.1f}" for f1 in (testa, testb, gains))]
+        cells = [f"{f1.mean():.1f} ± {f1.std(ddof=1):.1f}" for f1 in (testa, testb, gains)]
+        return [name, *cells[:2], cells[2] if gains.any() else ""]
 
     print_table(["Person names", "testa", "testb", "Gain on testb"], map(row, scores))
 
@@ -90,11 +91,10 @@ def quotations() -> None:
         for language in LANGUAGES:
             X, dev = corpora.news(language, "train")[0], corpora.news(language, "dev")
             X, rules = X[:UNLABELLED_ARTICLES], RuleQuoteExtractor(language)
-            yield [language, "rules", *f1_on(dev, rules)]
             model = PerceptronQuoteExtractor(language).fit(X, rules.predict(X))
-            yield [language, "perceptron taught by the rules", *f1_on(dev, model)]
+            yield [language, *f1_on(dev, model)]
 
-    print_table(["news-quotes", "Extractor", *MEASURES], rows())
+    print_table(["Taught by the rules", *MEASURES], rows())
 
 
 if __name__ == "__main__":

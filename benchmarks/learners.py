@@ -17,7 +17,6 @@ from sklearn_quote import (
     PerceptronQuoteExtractor,
     Quotation,
     RuleQuoteExtractor,
-    load_extractor,
 )
 from sklearn_quote._core.samples import ragged
 from sklearn_quote.datasets import read_quotrees
@@ -34,8 +33,7 @@ MAX_CHARACTERS_TO_CUE = 80
 
 def on_dev(language: str) -> Iterator[list[object]]:
     etl = ETLQuoteExtractor(language).fit(*corpora.news(language, "train"))
-    extractors = RuleQuoteExtractor(language), etl, load_extractor(language)
-    for name, extractor in zip(LEARNERS, extractors, strict=True):
+    for name, extractor in (("rules", RuleQuoteExtractor(language)), ("ETL", etl)):
         yield [f"news-quotes, {language}", name, *f1_on(corpora.news(language, "dev"), extractor)]
 
 

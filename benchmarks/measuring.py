@@ -16,13 +16,15 @@ Row = list[object]
 COSTS = ["Seconds", "Growth MB", "Peak MB"]
 
 
-def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[Result, float]:
+def timed(
+    work: Callable[[], Result], repeats: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> tuple[Result, float]:
     """Return the result, and the fewest seconds that it took."""
     seconds = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        seconds.append(time.perf_counter() - start)
+        seconds.append(clock() - start)
     return result, min(seconds)
 
 
@@ -84,5 +86,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     """Print a Markdown table, each row as soon as it is known."""
     print("\n| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|", flush=True)
     for row in rows:
-        cells = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print("| " + " | ".join(cells) + " |", flush=True)
+        print("| " + " | ".join(map(_written, row)) + " |", flush=True)
+
+
+def _written(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.1f}" if cell < 100 else f"{cell:,.0f}"
+    return f"{cell:,}" if isinstance(cell, int) else str(cell)

@@ -7,16 +7,17 @@ from typing import Any
 from sklearn.model_selection import KFold, cross_val_predict
 
 from benchmarks import corpora
-from benchmarks.measuring import run_parts
+from benchmarks.measuring import print_table, run_parts
 from sklearn_quote import PerceptronQuoteExtractor, Quotation, load_extractor
 from sklearn_quote._core.samples import ragged
 from sklearn_quote.datasets import read_litbank
 from sklearn_quote.metrics import quotation_f1
 
 LITBANK_FOLDS = 10
+SCORES = ("Speaker right, where the gold names one", "Rightly null")
 
 
-def speaker_report(X: list[str], y: Any, found: Any) -> str:
+def speaker_scores(X: list[str], y: Any, found: Any) -> list[str]:
     """Score the speakers of the quotations whose content is right."""
     counts: Counter[str] = Counter()
     for text, gold, predicted in zip(X, y, found, strict=True):
@@ -26,10 +27,10 @@ def speaker_report(X: list[str], y: Any, found: Any) -> str:
                 kind = "named" if speakers[content] else "nameless"
                 counts[kind] += 1
                 counts[f"{kind} right"] += quotation.speaker == speakers[content]
-    return ", ".join(
-        f"{label} {100 * counts[f'{kind} right'] / max(counts[kind], 1):.1f}% of {counts[kind]}"
-        for kind, label in (("named", "speaker right in"), ("nameless", "rightly null in"))
-    )
+    return [
+        f"{100 * counts[f'{kind} right'] / max(counts[kind], 1):.1f} (of {counts[kind]:,})"
+        for kind in ("named", "nameless")
+    ]
 
 
 def _content(text: str, quotation: Quotation) -> tuple[int, ...]:
@@ -40,13 +41,16 @@ def _content(text: str, quotation: Quotation) -> tuple[int, ...]:
 
 
 def news() -> None:
-    for corpus, language, (X, y) in (
+    splits = (
         ("news-quotes", "en", corpora.news("en", "dev")),
         ("news-quotes", "pt", corpora.news("pt", "dev")),
         ("bosque-quotes", "pt", corpora.quotations("pt", "dev")),
-    ):
-        found = load_extractor(language).predict(X)
-        print(f"{corpus} dev, {language}: {speaker_report(X, y, found)}")
+    )
+    rows = (
+        [f"`{name}` on {corpus}", *speaker_scores(X, y, load_extractor(name).predict(X))]
+        for corpus, name, (X, y) in splits
+    )
+    print_table(["Development split", *SCORES], rows)
 
 
 def litbank() -> None:
@@ -54,7 +58,8 @@ def litbank() -> None:
     folds = KFold(LITBANK_FOLDS, shuffle=True, random_state=0)
     found = cross_val_predict(PerceptronQuoteExtractor("en"), X, ragged(y), cv=folds)
     f1 = quotation_f1(X, y, found, measure="content")
-    print(f"LitBank, by book: content F1 {100 * f1:.1f}, {speaker_report(X, y, found)}")
+    row = [f"LitBank, {LITBANK_FOLDS} folds by book", *speaker_scores(X, y, found), 100 * f1]
+    print_table(["Corpus", *SCORES, "F1 of `content`"], [row])
 
 
 if __name__ == "__main__":

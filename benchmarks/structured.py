@@ -1,8 +1,8 @@
-"""The perceptron, the CRF and the parser: python -m benchmarks.structured [dicts] [columns] [crf]
-[accuracy] [parsing] [scaling]"""
+"""The perceptron and the parser: python -m benchmarks.structured [dicts] [columns] [accuracy]
+[parsing] [scaling]"""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from sklearn.pipeline import make_pipeline
@@ -20,8 +20,8 @@ from benchmarks.measuring import (
     run_parts,
     timed,
 )
-from benchmarks.training import fit_chunker, fit_cost, report_scaling
-from sklearn_quote import ChainCRF, DependencyParser, StructuredPerceptron, TokenFeatures
+from benchmarks.training import fit_chunkers, fit_cost, report_scaling
+from sklearn_quote import DependencyParser, StructuredPerceptron, TokenFeatures
 from sklearn_quote.metrics import chunk_f1, token_accuracy
 from sklearn_quote.solvers import Viterbi
 
@@ -35,9 +35,6 @@ TAGGERS = {
     ),
     "Mac-Morpho": (TokenFeatures(), StructuredPerceptron(margin=100)),
 }
-C2 = ChainCRF().c2
-ITERATIONS = (20, 30, 40, 60, 100)
-F1_SLACK = 0.001
 REPEATS = 3
 
 
@@ -51,9 +48,8 @@ def compare_training(title: str, ours: tuple[Cost, float], peer: tuple[Cost, flo
 
 
 def dicts() -> None:
-    ours = isolated(fit_chunker, StructuredPerceptron(), chunking_features)
-    peer = isolated(fit_chunker, CRFsuite(), chunking_features)
-    compare_training("CoNLL-2000 from feature dicts", ours, peer)
+    rivals = (StructuredPerceptron(), chunking_features), (CRFsuite(), chunking_features)
+    compare_training("CoNLL-2000 from feature dicts", *fit_chunkers(*rivals))
 
 
 def fit_and_tag(tagger: Any) -> tuple[tuple[Cost, float], float]:
@@ -71,49 +67,6 @@ def columns() -> None:
     compare_training("CoNLL-2000 from token columns", ours, peer)
     header = ["Tokens tagged a second", "CRFsuite", "Ratio"]
     print_table(header, [[round(our_speed), round(peer_speed), our_speed / peer_speed]])
-
-
-def fit_our_crf(iterations: int, n_jobs: int = 1) -> tuple[Cost, float]:
-    tagger = ChainCRF(c2=C2, max_iter=iterations, tol=0, n_jobs=n_jobs)
-    return isolated(fit_chunker, tagger, chunking_features)
-
-
-@cache
-def fit_peer_crf(iterations: int) -> tuple[Cost, float]:
-    # ChainCRF weighs every transition too.
-    tagger = CRFsuite("lbfgs", iterations, c2=C2, **{"feature.possible_transitions": True})
-    return isolated(fit_chunker, tagger, chunking_features)
-
-
-def fewest_iterations(
-    fit: Callable[[int], tuple[Cost, float]], goal: float
-) -> tuple[int, Cost, float]:
-    """Return the first number of iterations that reaches `goal`, or else the last."""
-    for iterations in ITERATIONS:
-        cost, f1 = fit(iterations)
-        if f1 >= goal:
-            break
-    return iterations, cost, f1
-
-
-def crf() -> None:
-    goal = fit_peer_crf(ITERATIONS[-1])[1] - F1_SLACK
-    print(
-        f"\nThe goal is an F1 of {percent(goal)}: CRFsuite's at {ITERATIONS[-1]} iterations, less "
-        f"{100 * F1_SLACK:g}. Each is timed at the fewest of {ITERATIONS} iterations that "
-        f"reach it, with c2={C2}, loading included.",
-        flush=True,
-    )
-    peer, one = fewest_iterations(fit_peer_crf, goal), fewest_iterations(fit_our_crf, goal)
-    two = (one[0], *fit_our_crf(one[0], n_jobs=2))
-    runs = {"CRFsuite's L-BFGS": peer, "ChainCRF": one, "ChainCRF, two threads": two}
-    rows: list[Row] = [
-        [name, *cost, iterations, percent(f1) + ("" if f1 >= goal else ", short of the goal")]
-        for name, (iterations, cost, f1) in runs.items()
-    ]
-    rows.append(["CRFsuite / ChainCRF", *ratios(peer[1], one[1]), "", ""])
-    rows.append(["One thread / two", *ratios(one[1], two[1]), "", ""])
-    print_table(["CRF on CoNLL-2000", *COSTS, "Iterations", "F1"], rows)
 
 
 def iobes(labels: list[str]) -> list[str]:
@@ -188,7 +141,6 @@ def parsing() -> None:
                 speeds[language, name] = speed
                 yield [treebank, name, percent(uas), percent(las), seconds, round(speed)]
 
-    print("\nGold tags. Punctuation and subtypes of relations count. Speed includes the relations.")
     header = ["UD dev", "The tree's features", "UAS", "LAS", "Training seconds", "Tokens a second"]
     print_table(header, rows())
     excluded = {"whole": [], "parser alone": ["tagger", "attribute_ruler", "lemmatizer", "ner"]}
@@ -204,4 +156,4 @@ def scaling() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(dicts, columns, crf, accuracy, parsing, scaling)
+    run_parts(dicts, columns, accuracy, parsing, scaling)

@@ -1,8 +1,6 @@
-"""Write api.md from the docstrings: python -m docs.build_api"""
+"""Write api.md, the index of public names, from their docstrings: python -m docs.build_api"""
 
 import inspect
-import re
-from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -11,22 +9,28 @@ from sklearn_quote import inspection
 
 PAGE = Path(__file__).with_name("api.md")
 MODULES = ("", ".solvers", ".tbl", ".metrics", ".datasets", ".archive", ".report", ".inspection")
+INTRODUCTION = """# API index
+
+Each public name, with its parameters. In Python, `help(name)` explains every parameter, attribute
+and method. `python -m docs.build_api` writes this page.
+"""
 
 
 def reference() -> str:
-    lines = ["# API reference", "", "Built from the docstrings by `python -m docs.build_api`."]
+    lines = [INTRODUCTION]
     for suffix in MODULES:
         module = import_module(f"sklearn_quote{suffix}")
-        lines += ["", f"## {module.__name__}"]
+        lines += [f"## {module.__name__}", ""]
         for name in sorted(module.__all__):
-            member = getattr(module, name)
             if suffix == ".report" and name in inspection.__all__:
                 continue
-            text = re.sub(r"\n+Examples\n-+\n.*", "", inspect.getdoc(member) or "", flags=re.S)
-            lines += ["", f"### {name}", "", "```text", _call(name, member), "", text, "```"]
-            if methods := list(_methods(member)):
-                lines += ["", *methods]
-    return "\n".join(lines) + "\n"
+            member = getattr(module, name)
+            summary = " ".join((inspect.getdoc(member) or "").split("\n\n")[0].split())
+            lines.append(f"- `{_call(name, member)}`\\\n  {summary}")
+            if methods := _methods(member):
+                lines.append(f"  Methods: {', '.join(methods)}.")
+        lines.append("")
+    return "\n".join(lines)
 
 
 def _call(name: str, member: Any) -> str:
@@ -36,14 +40,16 @@ def _call(name: str, member: Any) -> str:
     return f"{name}{inspect.Signature(bare)}"
 
 
-def _methods(member: Any) -> Iterator[str]:
+def _methods(member: Any) -> list[str]:
     """List the public methods that this package wrote, leaving out scikit-learn's."""
-    for name in dir(member) if inspect.isclass(member) else ():
-        method = getattr(member, name, None)
-        is_ours = str(getattr(method, "__module__", "")).startswith("sklearn_quote")
-        if is_ours and inspect.isroutine(method) and name[0] != "_" and name != "set_params":
-            summary = " ".join((inspect.getdoc(method) or "").split("\n\n")[0].split())
-            yield f"- `{_call(name, method)}`: {summary}"
+    methods = inspect.getmembers(member, inspect.isroutine) if inspect.isclass(member) else []
+    return [
+        f"`{name}`"
+        for name, method in methods
+        if str(getattr(method, "__module__", "")).startswith("sklearn_quote")
+        and name[0] != "_"
+        and name != "set_params"
+    ]
 
 
 if __name__ == "__main__":
