@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sklearn_quote._core.table import Table
 from sklearn_quote.inspection._explain_quotation import by_strength, explain_quotation, row_weights
-from sklearn_quote.inspection._top_features import Weighted, centred
+from sklearn_quote.inspection._top_features import Weighted, centred, readable_members
 from sklearn_quote.tagging._token_classifier import TokenClassifier
 
 
@@ -58,9 +58,10 @@ def explain(estimator: Any, sample: Any, index: int, n: int = 10) -> dict[str, W
     if hasattr(model, "fired_rules"):
         return {label: [(str(rule), rule.score or 0) for rule in model.fired_rules(X)[0][index]]}
     if hasattr(model, "estimators_"):
-        fired = (member.fired_rules(X)[0][index] for member in model.estimators_)
+        members = readable_members(model)
+        fired = (member.fired_rules(X)[0][index] for member in members)
         rules = [str(rule) for each in fired for rule in each]
-        shares = {rule: rules.count(rule) / len(model.estimators_) for rule in rules}
+        shares = {rule: rules.count(rule) / len(members) for rule in rules}
         return {label: by_strength(shares)[:n]}
     if isinstance(model, TokenClassifier):
         return {label: _by_leaving_out(model, table, index, label)[:n]}

@@ -57,16 +57,20 @@ def top_features(estimator: Any, n: int = 10) -> dict[Any, Weighted]:
     if hasattr(model, "stages_"):
         stages = ((name, top_features(stage, n)) for name, stage in model.stages_.items())
         return {f"{name}: {label}": top for name, tops in stages for label, top in tops.items()}
-    if hasattr(model, "rules_") or hasattr(model, "estimators_"):
-        members = getattr(model, "estimators_", [])
-        # The labels in a recoded member's rules mean something else.
-        taggers = [each for each in members if not getattr(each, "encoding_", None)] or [model]
-        return _of_rules(taggers, model.classes_, n)
+    if hasattr(model, "rules_"):
+        return _of_rules([model], getattr(model, "rule_classes_", model.classes_), n)
+    if hasattr(model, "estimators_"):
+        return _of_rules(readable_members(model), model.classes_, n)
     if hasattr(model, "labeller_"):
         return _of_linear(model.model_.fine, ["arc"], n)
     if hasattr(model, "model_"):
         return _of_linear(model.model_, model.classes_, n)
     raise ValueError(f"{type(model).__name__} has no weights or rules to show")
+
+
+def readable_members(committee: Any) -> list[Any]:
+    """List the members whose rules use the committee's own labels, and no other encoding."""
+    return [each for each in committee.estimators_ if not getattr(each, "output_encoding_", None)]
 
 
 def centred(weights: Array) -> Array:

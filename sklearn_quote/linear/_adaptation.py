@@ -2,7 +2,7 @@
 
 Moving all the weights suits samples of a new kind, but on samples of the kind that the model knows
 it only adds noise. Training only the features that the model lacks suits a new word. Callers try
-both on held-out folds, and if neither gains, they train only the rare ones among those features.
+these on held-out folds, and if none gains, they train only the rare ones among those features.
 That mends some errors on the samples and changes little else.
 """
 

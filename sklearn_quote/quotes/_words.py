@@ -186,7 +186,7 @@ class RangeCounter:
         self._totals = offsets_of(flags)
 
     def within(self, start: Array, end: Array) -> Array:
-        return np.maximum(self._totals.take(end) - self._totals.take(start), 0)
+        return self._totals.take(np.maximum(start, end)) - self._totals.take(start)
 
 
 def _fallback_tag(word: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from sklearn_quote._core.samples import Array, split
 from sklearn_quote._core.table import Column, Table, Vocabulary
+from sklearn_quote.metrics import token_accuracy
 from sklearn_quote.solvers._viterbi import classes_of
 from sklearn_quote.tbl._etl_tagger import ETLTagger
 from sklearn_quote.tbl._labels import label_column
@@ -45,26 +46,34 @@ def recoded(labels: Column, offsets: Array, encoding: str) -> Column:
 
 
 class RecodedTagger(ETLTagger):
-    """A committee's member whose rules use another encoding of chunks than its predictions do."""
+    """A committee's member whose rules use another encoding of chunks than its predictions do.
 
-    encoding_: str | None = None
+    `output_encoding_` is that of its predictions, and `rule_classes_` are the labels in its rules.
+    """
+
+    output_encoding_: str | None = None
+    rule_classes_: Array
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit as any `ETLTagger` does."""
-        self.encoding_ = None
-        return super().fit(X, y, sample_weight)
+        super().fit(X, y, sample_weight)
+        self.output_encoding_, self.rule_classes_ = None, self.classes_
+        return self
+
+    def staged_score(self, X: Any, y: Any) -> Array:
+        """Return the accuracy of `staged_predict` by number of rules, from 0 up."""
+        return np.array([token_accuracy(y, labels) for labels in self.staged_predict(X)])
 
     def _fit_recoded(self, table: Table, y: list[Any], given: str, learned: str) -> Self:
         labels = recoded(label_column(table, y), table.offsets, learned)
         self.fit(table, split(labels.tolist(), table.offsets))
-        self.encoding_, self.classes_ = given, classes_of(y)
+        self.output_encoding_, self.classes_ = given, classes_of(y)
         return self
 
-    def _predict_column(self, table: Table, X: Any) -> Column:
-        labels = super()._predict_column(table, X)
-        if self.encoding_ is None:
+    def _as_output(self, labels: Column, table: Table) -> Column:
+        if self.output_encoding_ is None:
             return labels
         # A kind of chunk that was always one token long may now be longer, and so need a new label.
         known, of_kind = set(self.classes_), {label[1:]: label for label in self.classes_}
-        labels = recoded(labels, table.offsets, self.encoding_)
+        labels = recoded(labels, table.offsets, self.output_encoding_)
         return labels.map(lambda label: label if label in known else of_kind.get(label[1:], label))

@@ -3,8 +3,9 @@
 A rule's score is its repairs (wrong labels that it would correct) less its breaks (right labels
 that it would make wrong). Each token counts by its weight, an integer. A *context* is a template
 with values, which the rules for all new labels share. It is counted once a wrong token has it, and
-has two bounds on the score of its best rule: the weight of its wrong tokens, and a running bound.
-`best_candidate` finds the exact score when the context reaches the top of the queue.
+has two bounds on the score of its best rule. ERRORS is the weight of its wrong tokens. BOUND rises
+by all that a change could gain that rule, and falls by what it surely loses. `best_candidate` sets
+it to the exact score when the context reaches the top of the queue.
 """
 
 from typing import NamedTuple
@@ -79,20 +80,23 @@ def update_counts(
             continue
         slot, weight = np.uint64(slot_of(slots, keys[instance])), weights[token]
         is_right = codes[token, LABEL] == gold_labels[token]
-        if is_right and sign > 0:
-            # Every rule breaks the token if it tests the token's own label; otherwise one may not.
+        if is_right:
             is_counted = contexts[slot, RECORD] != FREE
-            contexts[slot, BOUND] -= weight * (is_counted & tests_own_label[template])
-            continue
-        if not is_right:
+            if sign > 0:
+                # Every rule breaks it if the template tests its own label; otherwise one may not.
+                contexts[slot, BOUND] -= weight * (is_counted & tests_own_label[template])
+                continue
+            contexts[slot, BOUND] += weight * is_counted  # one break fewer
+        else:
             contexts[slot, ERRORS] += sign * weight
             if sign < 0:  # the best rule may be one that did not repair it, so BOUND stays
                 continue
+            contexts[slot, BOUND] += weight  # one repair more
             if contexts[slot, RECORD] == FREE:
                 slots[slot, KEY], contexts[slot, RECORD] = keys[instance], NO_RECORD
                 sizes[N_CONTEXTS] += 1
 
-        contexts[slot, BOUND] += weight * (contexts[slot, RECORD] != FREE)
+        # The bound has risen, so the context may now be a candidate, or be due for the queue.
         bound = min(contexts[slot, BOUND], contexts[slot, ERRORS])
         if bound < min_score:
             continue

@@ -148,18 +148,18 @@ def best_candidate(
         record = records[candidate]
         if queued != record[QUEUED_SCORE]:
             continue
-        record[QUEUED_SCORE], score = 0, _bound(slots, record[KEY])
-        if score == queued:
+        record[QUEUED_SCORE], bound = 0, _bound(slots, record[KEY])
+        if bound == queued:  # it has not fallen since, so find its exact score
             template = record[TEMPLATE]
             tokens = matching_tokens(index, templates, template, record[VALUES:])
             label, score = _best_label(
                 index.codes, gold, tokens, templates.tests_own_label[template], gains
             )
-            slots[slot_of(slots, np.uint64(record[KEY])), BOUND] = score
-            if score == queued:
+            if score == bound:
                 # Applying the rule may leave the bound unchanged, so it stays in the queue.
                 size = _push(heap, size, records, candidate, score)
                 return candidate, label, score, tokens, size
-        if score >= min_queued:
-            size = _push(heap, size, records, candidate, score)
+            slots[slot_of(slots, np.uint64(record[KEY])), BOUND] = bound = score
+        if bound >= min_queued:
+            size = _push(heap, size, records, candidate, bound)
     return -1, 0, 0, np.empty(0, dtype=np.int32), size

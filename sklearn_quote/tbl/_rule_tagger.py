@@ -97,10 +97,10 @@ class RuleTagger(ColumnTagger):
     def staged_predict(self, X: Any) -> Iterator[Array]:
         """Yield the baseline's labels, and then the labels after each rule."""
         table, labels, changes = self._changes_by_rule(X)
-        yield self._as_label_lists(labels, table)
+        yield self._as_label_lists(self._as_output(labels, table), table)
         for tokens, label in changes:
             labels.codes[tokens] = label
-            yield self._as_label_lists(labels, table)
+            yield self._as_label_lists(self._as_output(labels, table), table)
 
     def staged_score(self, X: Any, y: Any) -> Array:
         """Return the accuracy of `staged_predict` by number of rules, from 0 up, much faster."""
@@ -177,7 +177,11 @@ class RuleTagger(ColumnTagger):
     def _predict_column(self, table: Table, X: Any) -> Column:
         corpus = self._encode(table, X)
         corpus.apply(self.rules_)
-        return corpus.labels()
+        return self._as_output(corpus.labels(), table)
+
+    def _as_output(self, labels: Column, table: Table) -> Column:
+        """Turn the labels that the rules give into those that are predicted."""
+        return labels
 
     def _changes_by_rule(self, X: Any) -> tuple[Table, Column, list[tuple[Array, int]]]:
         """Return the table, the baseline's labels, and each rule's changed tokens and new label."""

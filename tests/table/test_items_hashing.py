@@ -1,6 +1,7 @@
 import gc
 import sys
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -34,3 +35,27 @@ def test_reading_dicts_keeps_no_reference_and_leaves_no_error_behind():
     del table
     gc.collect()
     assert sys.getrefcount(value) == before
+
+
+def test_an_objects_own_methods_never_run_inside_the_kernel():
+    class Key(str):
+        def __hash__(self):
+            hashed.append(self)
+            return 1
+
+    class Row(dict):
+        def __len__(self):
+            return 4
+
+    hashed = []
+    rows = [{Key("a"): "x"}, Row(a="y")]
+    hashed.clear()
+    assert Table.of([rows[:1]])[0] == [{"a": "x"}]
+    assert hashed == []
+    assert Table.of([rows[1:]]).items.offsets.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(("plain", "odd"), [("x", b"x"), (hash(float("inf")), float("inf"))])
+def test_a_bad_value_is_refused_though_it_has_a_good_ones_hash(plain, odd):
+    with pytest.raises(ValueError, match="sample 0: 'a' is"):
+        Table.of([[{"a": plain}, {"a": odd}]])

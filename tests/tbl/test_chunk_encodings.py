@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn_quote import ChainCRF, ETLCommittee, load_model, save_model
 from sklearn_quote._core.samples import offsets_of, split
 from sklearn_quote._core.table import Column
-from sklearn_quote.inspection import top_features
+from sklearn_quote.inspection import explain, top_features
 from sklearn_quote.metrics import chunk_f1
 from sklearn_quote.tbl._chunk_encodings import ENCODINGS, encoding_of, recoded
 
@@ -70,6 +70,11 @@ def test_members_learn_in_other_encodings_and_predict_in_that_of_y(tmp_path):
     for model in (committee, *committee.estimators_):
         assert model.predict(X).tolist() == y
         assert model.predict([["gave", "gave"]])[0] == ["B-VP", "B-VP"]
+    for member in committee.estimators_:
+        assert list(member.staged_predict(X))[-1].tolist() == y
+        assert member.staged_score(X, y)[-1] == 1
+        assert any(top_features(member).values()) == bool(member.rules_)
+    assert "E-NP" not in str([explain(committee, X[0], token) for token in range(len(X[0]))])
     assert committee.estimators_[1].fit([["a"]], [["DET"]]).predict([["a"]])[0] == ["DET"]
 
 

@@ -19,14 +19,14 @@ class _Templates(NamedTuple):
     """A table's templates as a kernel reads them.
 
     `members` lists the columns of each, from its place in `offsets`. A column has `sizes` values,
-    NONE included, and its code 0 has the row of `hashes` that `zeros` names.
+    NONE included, and `first_hashes` gives the row of `hashes` for its code 0.
     """
 
     keys: Array
     offsets: Array
     members: Array
     sizes: Array
-    zeros: Array
+    first_hashes: Array
     hashes: Array
 
 
@@ -54,13 +54,13 @@ def _encoded(table: Table, names: list[str]) -> _Templates:
     # Code -1 is NONE, so that goes first.
     hashes = [part for each in distinct for part in (each.hashes[-1:], each.hashes[:-1])]
     starts = offsets_of([len(each.hashes) for each in distinct]).tolist()
-    zeros = {each: start + 1 for each, start in zip(distinct, starts, strict=False)}
+    first_hashes = {each: start + 1 for each, start in zip(distinct, starts, strict=False)}
     return _Templates(
         keys=np.array([key_of("|".join(each)) for each in table.templates], dtype=np.uint64),
         offsets=offsets_of(list(map(len, table.templates))),
         members=np.array([numbers[name] for each in table.templates for name in each], np.int64),
         sizes=np.array([len(each.hashes) for each in vocabularies], dtype=np.int64),
-        zeros=np.array([zeros[each] for each in vocabularies], dtype=np.int64),
+        first_hashes=np.array([first_hashes[each] for each in vocabularies], dtype=np.int64),
         hashes=np.concatenate([np.empty((0, 2), dtype=np.uint64), *hashes]),
     )
 
@@ -80,17 +80,19 @@ def _find_all(slots: Array, templates: _Templates, codes: Array, is_absent: Arra
         if n_values <= len(places):
             _number_exactly(members, templates.sizes, codes, values)
         else:
+            # `keys` and `places` are not in use yet, so they serve as its working space.
             _number_by_earlier_rows(members, codes, values, keys, places)
             n_values = n_rows
         n_picked = _pick_distinct(values, is_absent[template], places[:n_values], picked)
 
+        # The keys that `Table.keys` would give the picked rows.
         for place in range(n_picked):
             keys[place] = templates.keys[template]
         separator = _EQUALS
         for member in members:
-            own, zero = codes[member], templates.zeros[member]
+            own, first = codes[member], templates.first_hashes[member]
             for place in range(n_picked):
-                value = np.uint64(zero + own[np.uint32(picked[place])])
+                value = np.uint64(first + own[np.uint32(picked[place])])
                 keys[place] = (keys[place] * BASE + separator) * hashes[value, 1] + hashes[value, 0]
             separator = _BAR
         positions = find(slots, keys[:n_picked])

@@ -1,6 +1,7 @@
 """Numbering the (key, value) pairs of feature dicts, mostly with no Python-level loop."""
 
 from itertools import chain, compress, starmap
+from math import inf
 from operator import attrgetter, eq
 from typing import Any
 
@@ -14,8 +15,8 @@ from sklearn_quote._core.table.values import Item, as_vector, checked_item, flat
 
 FoundVectors = dict[str, tuple[Array, list[Array]]]
 """For each key, the places of its vectors among all the pairs, and those vectors."""
-# Python gives "" the hash of 0, and -1 that of -2.
-_SHARING_A_HASH = frozenset(["", 0, -1, -2])
+# Python gives "" the hash of 0, -1 that of -2, and infinity that of a whole number.
+_SHARING_A_HASH = frozenset(["", 0, -1, -2, inf, -inf, hash(inf), hash(-inf)])
 _LAYOUT = attrgetter("ndim", "dtype.kind")
 
 
@@ -26,24 +27,24 @@ def number_pairs(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVector
     """
     try:
         return _of_flat_dicts(rows)
-    except TypeError:
+    except TypeError:  # the slow way takes more, and names what is wrong
         return _of_any_rows(rows)
 
 
 def _of_flat_dicts(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
     """Raises a TypeError at a row that is no dict, and at a nested or an unusual value."""
-    hashes, has_no_hash = hash_pairs(rows)
-    keys, values = pick_pairs(rows, has_no_hash)
-    found = _by_key(np.flatnonzero(has_no_hash), keys, values)
-    if not _SHARING_A_HASH.isdisjoint(keys):  # `_checked` would compare their vectors
-        raise TypeError
+    hashes, is_vector_pair = hash_pairs(rows)
+    keys, values = pick_pairs(rows, is_vector_pair)
+    found = _by_key(np.flatnonzero(is_vector_pair), keys, values)
+    if not _SHARING_A_HASH.isdisjoint(keys):
+        raise TypeError("pairs with such a key are compared, which vectors cannot be")
 
     codes, is_first = _numbered(hashes)
     keys, values = pick_pairs(rows, is_first)
-    for code in np.flatnonzero(has_no_hash[is_first]).tolist():
+    for code in np.flatnonzero(is_vector_pair[is_first]).tolist():
         values[code] = True
     distinct = list(zip(keys, values, strict=True))
-    return _offsets(rows), *_checked(rows, codes, distinct), found
+    return offsets_of(list(map(dict.__len__, rows))), *_checked(rows, codes, distinct), found
 
 
 def _of_any_rows(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
@@ -57,7 +58,8 @@ def _of_any_rows(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVector
                 places.append(place)
                 keys.append(key)
                 vectors.append(value)
-    return _offsets(flat), *intern(pairs), _by_key(np.array(places, dtype=np.int64), keys, vectors)
+    found = _by_key(np.array(places, dtype=np.int64), keys, vectors)
+    return offsets_of(list(map(len, flat))), *intern(pairs), found
 
 
 def _by_key(places: Array, keys: list[Any], values: list[Any]) -> FoundVectors:
@@ -66,19 +68,15 @@ def _by_key(places: Array, keys: list[Any], values: list[Any]) -> FoundVectors:
         ndim == 1 and kind in "biuf" for ndim, kind in set(map(_LAYOUT, values))
     )
     if not is_plain and not all(map(is_vector, values)):
-        raise TypeError
+        raise TypeError("a value is nested")
     vectors = values if is_plain else list(map(as_vector, keys, values))
     if not all(map(len, vectors)):
-        raise TypeError
+        raise TypeError("a vector is empty")
     codes, names = intern(map(str, keys))
     return {
         name: (places[codes == code], list(compress(vectors, (codes == code).tobytes())))
         for code, name in enumerate(names)
     }
-
-
-def _offsets(rows: list[Any]) -> Array:
-    return offsets_of(list(map(len, rows)))
 
 
 def _numbered(hashes: Array) -> tuple[Array, Array]:

@@ -54,7 +54,7 @@ GAP = 5.0
 USUAL_BONUS, BONUSES, MIN_GAIN_BY_BONUS = 0.5, np.arange(-0.5, 2.6, 0.25), 0.002
 ADAPTATION = AdaptationSettings(margin=6.0, step=2.0, known_share=1.0, miss_cost=0.7)
 # Where held-out folds show that new features gain, they can take long steps.
-NEW_FEATURES = AdaptationSettings(margin=1.0, step=3.0, known_share=0.0)
+LONG_STEPS_ON_NEW_FEATURES = AdaptationSettings(margin=1.0, step=3.0, known_share=0.0)
 
 default_features = partial(EntropyGuidedFeatures, max_size=2, min_count=20, max_rows=200_000)
 
@@ -207,7 +207,7 @@ class CandidateSelector(Stage):
 
         scores = _scores(start, data.table)
         calibration = recalibrated(*self._outcomes(data, scores), calibration)
-        settings = NEW_FEATURES._replace(bonus=self._bonus())
+        settings = LONG_STEPS_ON_NEW_FEATURES._replace(bonus=self._bonus())
         if not has_gained([adapted(~is_held, settings) for is_held in held_out]):
             settings = RARE_FEATURES_ONLY._replace(bonus=self._bonus())
         return adapted(everything, settings), calibration
