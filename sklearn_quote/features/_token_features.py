@@ -119,7 +119,7 @@ class TokenFeatures(RaggedTransformer):
 
     def _other_names(self, table: Table) -> list[str]:
         if self.columns is None:
-            names = list(dict.fromkeys(k for k, v in table.items.distinct if type(v) is str))
+            names = list(dict.fromkeys(k for k, v in table.items.pairs() if type(v) is str))
         else:
             names = as_samples(self.columns, "columns")
             missing = [name for name in names if name not in table.column_names()]

@@ -19,7 +19,7 @@ from sklearn_quote.linear._owlqn import minimize
 from sklearn_quote.solvers import Viterbi
 
 PERIOD = 5  # how many steps back the objective is compared with
-CURVATURE_POWER = 0.7
+CURVATURE_POWER = 0.5
 MAX_GAIN_LEFT = 0.002  # a share of the objective
 
 

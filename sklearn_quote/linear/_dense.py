@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sklearn_quote._core.compiling import jit
-from sklearn_quote._core.lanes import LANES, add, load, multiply, spread, store
+from sklearn_quote._core.lanes import LANES, add, load, multiply, prefetch, spread, store
 from sklearn_quote._core.samples import Array, offsets_of
 from sklearn_quote._core.table import Table
 from sklearn_quote._core.table.vectors import MISSING, Vectors
@@ -19,6 +19,7 @@ MAX_DEVIATIONS = 8
 MAX_ROWS_SAMPLED, NUMBERS_PER_CHUNK = 30_000, 1_000_000
 # Scoring goes by tiles whose weights fit in the fastest cache. Rows are taken in pairs.
 ROWS_AT_ONCE, COLUMNS_AT_ONCE = 32, 128
+NUMBERS_PER_CACHE_LINE = 16
 
 
 class DenseRows(NamedTuple):
@@ -116,9 +117,12 @@ def standardize(dense: DenseRows, start: int, end: int, out: Array) -> None:
 
 @jit
 def add_dense_scores(
-    dense: DenseRows, start: int, slots: Array, weights: Array, scores: Array
+    dense: DenseRows, start: int, slots: Array, weights: Array, scores: Array, upcoming: int = 0
 ) -> None:
-    """Add to `scores` those of the vectors from row `start` on. See `score_rows` for `weights`."""
+    """Add to `scores` those of the vectors from row `start` on. See `score_rows` for `weights`.
+
+    Meanwhile the vectors from row `upcoming` on are fetched from memory, for the next call.
+    """
     n_columns, (n_rows, n_labels) = len(dense.features), scores.shape
     if n_columns == 0:
         return
@@ -135,6 +139,7 @@ def add_dense_scores(
                 features = dense.features[column : column + COLUMNS_AT_ONCE]
                 _copy_weights(features, slots, weights, label, tile)
                 for row in range(0, count, 2):
+                    _prefetch_two_rows(dense.numbers, dense.starts, upcoming + first + row, column)
                     _multiply_two_rows(values, row, column, tile[: len(features)], sums)
             for row in range(count):
                 for lane in range(min(BLOCK, n_labels - label)):
@@ -150,6 +155,13 @@ def _copy_weights(features: Array, slots: Array, weights: Array, label: int, til
             store(
                 tile, column * BLOCK + lane, load(weights, slot * weights.shape[1] + label + lane)
             )
+
+
+@jit(inline="always")
+def _prefetch_two_rows(numbers: Array, starts: Array, row: int, column: int) -> None:
+    for each in range(row, min(row + 2, len(starts))):
+        for place in range(column, column + COLUMNS_AT_ONCE, NUMBERS_PER_CACHE_LINE):
+            prefetch(numbers, starts[each, 0] + place)
 
 
 @jit(inline="always")

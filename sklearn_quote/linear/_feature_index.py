@@ -85,7 +85,7 @@ class FeatureIndex:
         """Warn if the parts of `table` are not described as those of training were."""
         if self.usual_keys:
             warn_of_missing_keys(table, self.usual_keys)
-        elif table.items.distinct and len(self) and len(self.rows(table).features) == 0:
+        elif table.items.pair_values and len(self) and len(self.rows(table).features) == 0:
             known = dict.fromkeys(name.partition("=")[0] for name in self.names())
             if known.keys().isdisjoint(table.feature_keys()):
                 warn_of_missing_keys(table, list(known))

@@ -48,11 +48,16 @@ class Weights(NamedTuple):
 
 
 @jit
-def augmented_scores(data: TrainingSet, weights: Weights, sample: int) -> Array:
-    """Score a sample's parts, and add the loss that choosing each would bring."""
+def augmented_scores(data: TrainingSet, weights: Weights, sample: int, upcoming: int) -> Array:
+    """Score a sample's parts, and add the loss that choosing each would bring.
+
+    `upcoming` is the sample that will probably be next.
+    """
     start, end = data.offsets[sample], data.offsets[sample + 1]
     scores = score_rows(data.rows, start, end, weights.slots, weights.current)
-    add_dense_scores(data.dense, start, weights.slots, weights.current, scores)
+    add_dense_scores(
+        data.dense, start, weights.slots, weights.current, scores, data.offsets[upcoming]
+    )
     gold, costs, margin = data.gold, data.costs, data.margin
     for row in range(end - start):
         right = gold[start + row]
@@ -176,10 +181,10 @@ def learn(kernel: int, data: TrainingSet, weights: Weights, samples: Array) -> i
         weights.transitions.ravel(),
         data.allowed.ravel(),
     )
-    for sample in samples:
+    for turn, sample in enumerate(samples):
         for place in range(len(summed)):
             summed[place] = learned[place] + allowed[place]
-        scores = augmented_scores(data, weights, sample)
+        scores = augmented_scores(data, weights, sample, samples[(turn + 1) % len(samples)])
         layout = data.layout[data.offsets[sample] : data.offsets[sample + 1]]
         states = np.empty(len(scores), dtype=np.int32)
         solve(kernel, scores, transitions, layout, states)

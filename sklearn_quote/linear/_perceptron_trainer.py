@@ -112,7 +112,7 @@ class PerceptronTrainer:
 
     def _learn_in_python(self, sample: int) -> bool:
         data, weights = self.data, self.weights
-        scores = augmented_scores(data, weights, sample)
+        scores = augmented_scores(data, weights, sample, sample)
         layout = data.layout[data.offsets[sample] : data.offsets[sample + 1]]
         states = np.empty(len(scores), dtype=np.int32)
         if len(states):

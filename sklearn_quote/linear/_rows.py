@@ -35,9 +35,11 @@ def gather_rows(
         is_weighted |= item_features[code] >= 0 and item_values[code] != 1
     # One spare place lets the loops write before they test, which saves a branch.
     features = np.empty(len(item_codes) + by_template.size + 1, dtype=np.int32)
-    values = np.ones(len(features) if is_weighted else 0, dtype=np.float32)
-    offsets = np.zeros(n_rows + 1, dtype=np.int64)
-    count = 0
+    values = np.empty(len(features) if is_weighted else 0, dtype=np.float32)
+    for place in range(len(values)):
+        values[place] = 1
+    offsets = np.empty(n_rows + 1, dtype=np.int64)
+    count = offsets[0] = 0
     for row in range(n_rows):
         for place in range(item_offsets[row], item_offsets[row + 1]):
             code = item_codes[place]

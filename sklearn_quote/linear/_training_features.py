@@ -97,7 +97,7 @@ class TrainingFeatures:
     def _names(self, group: int, places: Array) -> list[str]:
         table = self._table
         if group == 0:
-            return table.items.names(places.tolist())
+            return table.items.names(places)
         if group > len(table.templates):
             return [self._dimension_names[place] for place in places.tolist()]
         template = table.templates[group - 1]

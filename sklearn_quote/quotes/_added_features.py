@@ -119,7 +119,7 @@ def _is_absent(added: Table, template: tuple[str, ...]) -> Array:
 def _numbers_as_vectors(table: Table) -> Table:
     """Make each number a vector of one, since the learners standardize only vectors."""
     items, columns = table.items, {}
-    for key in dict.fromkeys(key for key, value in items.distinct if _is_number(value)):
+    for key in dict.fromkeys(key for key, value in items.pairs() if _is_number(value)):
         positions, values = items.values(key)
         is_number = np.array([*map(_is_number, values), False])
         numbers = np.array([[value if _is_number(value) else 0] for value in values])

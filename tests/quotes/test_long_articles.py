@@ -19,3 +19,11 @@ def test_working_a_part_at_a_time_changes_nothing(monkeypatch):
     monkeypatch.setattr(_model, "ROWS_PER_BLOCK", 7)
     assert all(whole)
     assert extractor.predict(X).tolist() == whole
+
+
+def test_a_sentence_of_speech_verbs_gets_few_cues_and_takes_none_from_the_next():
+    text = "said told added claimed " * 75 + ". Ann Lee said the bridge is safe."
+    [candidates] = load_extractor("en").candidates([text])
+    cues = {each.cue for each in candidates if each.source_text != "Ann Lee"}
+    assert 0 < len(cues) <= _proposer.CUES_PER_SENTENCE + 300 // _proposer.WORDS_PER_CUE + 1
+    assert "the bridge is safe" in [each.content_text for each in candidates]

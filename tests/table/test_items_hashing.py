@@ -1,6 +1,7 @@
 import gc
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -22,8 +23,8 @@ def test_pairs_whose_hashes_python_confuses_stay_apart(rows):
 def test_a_pair_has_the_key_of_its_name(rows):
     items = Table.of([rows]).items
     keys, weights = items.features()
-    assert keys.tolist() == hash_packed(pack(items.names(range(len(keys)))))[:, 0].tolist()
-    assert weights.tolist() == [1 if type(v) is str else v or 0 for _, v in items.distinct]
+    assert keys.tolist() == hash_packed(pack(items.names(np.arange(len(keys)))))[:, 0].tolist()
+    assert weights.tolist() == [1 if type(v) is str else v or 0 for v in items.pair_values]
 
 
 def test_reading_dicts_keeps_no_reference_and_leaves_no_error_behind():

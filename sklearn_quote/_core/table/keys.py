@@ -18,7 +18,7 @@ def usual_keys(table: Table) -> tuple[str, ...]:
     """List the keys that nearly every row has, going by an even sample of the rows."""
     rows = np.arange(0, table.n_rows, table.n_rows // ROWS_SAMPLED + 1)
     items, keys = table.items.take(rows), table.items.keys
-    is_set = [items.distinct[code][1] not in (None, 0) for code in items.codes.tolist()]
+    is_set = [items.pair_values[code] not in (None, 0) for code in items.codes.tolist()]
     n_keys = len(keys.vocabulary.values)
     pairs = owners(items.offsets) * n_keys + keys.codes[items.codes]
     counts = np.bincount(np.unique(pairs[is_set]) % max(n_keys, 1), minlength=n_keys)

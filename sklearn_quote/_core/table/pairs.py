@@ -3,7 +3,7 @@
 from itertools import chain, compress, starmap
 from math import inf
 from operator import attrgetter, eq
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,18 +20,28 @@ _SHARING_A_HASH = frozenset(["", 0, -1, -2, inf, -inf, hash(inf), hash(-inf)])
 _LAYOUT = attrgetter("ndim", "dtype.kind")
 
 
-def number_pairs(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
-    """Return the rows' offsets, each pair's code, the distinct pairs, and the vectors.
+class NumberedPairs(NamedTuple):
+    """The rows' offsets into `codes`, which number the distinct pairs of `keys` and `values`.
 
-    A vector leaves the value True in its place.
+    Each of the `vectors` leaves the value True in its place.
     """
+
+    offsets: Array
+    codes: Array
+    keys: list[str]
+    values: list[Any]
+    vectors: FoundVectors
+
+
+def number_pairs(rows: list[Any]) -> NumberedPairs:
+    """Encode rows of any kind that `flatten_row` takes."""
     try:
         return _of_flat_dicts(rows)
     except TypeError:  # the slow way takes more, and names what is wrong
         return _of_any_rows(rows)
 
 
-def _of_flat_dicts(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
+def _of_flat_dicts(rows: list[Any]) -> NumberedPairs:
     """Raises a TypeError at a row that is no dict, and at a nested or an unusual value."""
     hashes, is_vector_pair = hash_pairs(rows)
     keys, values = pick_pairs(rows, is_vector_pair)
@@ -41,13 +51,16 @@ def _of_flat_dicts(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVect
 
     codes, is_first = _numbered(hashes)
     keys, values = pick_pairs(rows, is_first)
+    needs_checks = not set(map(type, chain(keys, values))) <= {str, np.ndarray}
     for code in np.flatnonzero(is_vector_pair[is_first]).tolist():
         values[code] = True
-    distinct = list(zip(keys, values, strict=True))
-    return offsets_of(list(map(dict.__len__, rows))), *_checked(rows, codes, distinct), found
+    if needs_checks:
+        codes, distinct = _checked(rows, codes, list(zip(keys, values, strict=True)))
+        keys, values = _sides(distinct)
+    return NumberedPairs(offsets_of(list(map(dict.__len__, rows))), codes, keys, values, found)
 
 
-def _of_any_rows(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVectors]:
+def _of_any_rows(rows: list[Any]) -> NumberedPairs:
     flat = [list(flatten_row(row)) for row in rows]
     pairs = list(chain.from_iterable(flat))
     places, keys, vectors = [], [], []
@@ -59,7 +72,12 @@ def _of_any_rows(rows: list[Any]) -> tuple[Array, Array, list[Item], FoundVector
                 keys.append(key)
                 vectors.append(value)
     found = _by_key(np.array(places, dtype=np.int64), keys, vectors)
-    return offsets_of(list(map(len, flat))), *intern(pairs), found
+    codes, distinct = intern(pairs)
+    return NumberedPairs(offsets_of(list(map(len, flat))), codes, *_sides(distinct), found)
+
+
+def _sides(pairs: list[Item]) -> tuple[list[str], list[Any]]:
+    return [key for key, _ in pairs], [value for _, value in pairs]
 
 
 def _by_key(places: Array, keys: list[Any], values: list[Any]) -> FoundVectors:
@@ -96,5 +114,4 @@ def _checked(rows: list[Any], codes: Array, distinct: list[Item]) -> tuple[Array
         doubtful = compress(chain.from_iterable(map(dict.items, rows)), is_doubtful.tobytes())
         if not all(map(eq, doubtful, expected)):
             codes, distinct = intern(chain.from_iterable(map(dict.items, rows)))
-    is_plain = set(map(type, chain.from_iterable(distinct))) <= {str}
-    return codes, distinct if is_plain else list(starmap(checked_item, distinct))
+    return codes, list(starmap(checked_item, distinct))

@@ -29,6 +29,8 @@ ADAPTATION = AdaptationSettings(margin=4.0, step=2.0, known_share=0.4)
 # Twenty articles of a model's own kind gain up to 7, and fifty of another kind 45 or more.
 MIN_LOG_LIKELIHOOD_GAIN = 10.0
 CUES_AT_ONCE = 5000
+# A sentence gets this many cues, and one more for so many words. News stays well below that.
+CUES_PER_SENTENCE, WORDS_PER_CUE = 8, 20
 
 
 class CandidateProposer(LinearProposer):
@@ -141,8 +143,19 @@ class CandidateProposer(LinearProposer):
         log_odds = models.log_odds("cue", cue_questions(words, cues).table)
         threshold = lowered_threshold(log_odds, logit(self.min_cue_probability), min_cues)
         likely = np.flatnonzero(log_odds >= threshold)
+        if not min_cues:  # which only training asks for
+            likely = likely[_fit_in_sentences(words, cues[likely], log_odds[likely])]
         searches = (
             Search(models, words, cues[part], log_odds[part], self.min_probability)
             for part in np.array_split(likely, len(likely) // CUES_AT_ONCE + 1)
         )
         return Candidates.joined([search.candidates() for search in searches])
+
+
+def _fit_in_sentences(words: Words, cues: Array, log_odds: Array) -> Array:
+    """Flag the likeliest cues of each sentence, so that one made of speech verbs is not slow."""
+    sentence = words.sentences.of[cues]
+    order = np.lexsort((-log_odds, sentence))
+    rank = order.argsort() - sentence.searchsorted(sentence)
+    n_words = np.diff(words.sentences.offsets)[sentence]
+    return rank < CUES_PER_SENTENCE + n_words // WORDS_PER_CUE
