@@ -30,7 +30,7 @@ from sklearn_quote.solvers import Viterbi
 LANGUAGES = ("en", "pt", "es", "fr")
 MEASURES = ("whole", "content", "direct", "named")
 PLAIN_BATCH = 8
-ENGLISH_ENCODER = "FacebookAI/roberta-base"
+ENGLISH_ENCODER = "distilbert/distilroberta-base"
 
 
 def bundled(precision: str) -> Any:
@@ -142,11 +142,11 @@ def features() -> None:
 
 def polnear() -> None:
     warnings.filterwarnings("ignore", ".* quotations overlap")
-    proposer = EncoderProposer(ENGLISH_ENCODER, n_layers=12)
+    proposer = EncoderProposer(ENGLISH_ENCODER, n_layers=6, max_iter=2)
     extractor = EncoderQuoteExtractor("en", proposer=proposer, verbose=True)
     extractor.fit(*corpora.quotations("en", "train"))
     f1 = 100 * extractor.score(*corpora.quotations("en", "dev"))
-    print_table(["Trained on", "whole"], [["PolNeAR", f1]])
+    print_table(["Trained on PolNeAR", "whole"], [[f"`{ENGLISH_ENCODER}`, two passes", f1]])
 
 
 if __name__ == "__main__":

@@ -20,11 +20,12 @@ from benchmarks.measuring import Row, isolated, peak_megabytes, print_table, run
 from sklearn_quote import PerceptronQuoteExtractor, load_extractor
 from sklearn_quote.metrics import calibration_error, quotation_recall, quotation_scores
 from sklearn_quote.quotes._extractor import batches
-from sklearn_quote.text import load_language
 
 MEASURES = ("whole", "content", "direct")
 LANGUAGES = ("en", "pt")
 SURE, SPEED_REPEATS = 0.8, 3
+# Common ones are the slowest, as each seems a cue.
+COMMON_SPEECH_VERBS = ("said", "says", "told", "added", "asked", "claimed")
 ABLATIONS: dict[str, dict[str, Any]] = {
     "default": {},
     "no averaging": {"perceptron__average": False},
@@ -90,8 +91,8 @@ def words_per_second() -> dict[str, float]:
 
     texts = next(batches(corpora.news("en", "dev")[0] + corpora.news("en", "unlabelled")[0]))
     ours, nlp = load_extractor("en"), spacy.load("en_core_web_sm")
-    verbs, choose = list(load_language("en").speech_verbs), random.Random(0).choices
-    only_verbs = [" ".join(choose(verbs, k=len(text.split()))) for text in texts]
+    choose = random.Random(0).choices
+    only_verbs = [" ".join(choose(COMMON_SPEECH_VERBS, k=len(text.split()))) for text in texts]
 
     def quotations_of(documents: list[Any]) -> None:
         for document in documents:
