@@ -113,8 +113,10 @@ class LinearModel:
         if len(self.classes) > 1:
             return score_rows(gather_rows(*items, by_template), 0, n_rows, slots, weights)
         # With one class, it is faster to add up template by template than row by row.
-        scores = score_rows(gather_rows(*items, by_template[:0]), 0, n_rows, slots, weights)
-        sums = scores.ravel().astype(np.float32)
+        sums, (_, item_codes, _, _) = np.zeros(n_rows, dtype=np.float32), items
+        if len(item_codes):
+            item_rows = gather_rows(*items, by_template[:0])
+            sums[:] = score_rows(item_rows, 0, n_rows, slots, weights).ravel()
         add_template_scores(by_template, weights.ravel(), sums)
         return sums[:, None].astype(np.float64)
 

@@ -44,7 +44,9 @@ def find_conjunctions(slots: Array, table: Table, size: int) -> Iterator[tuple[s
         for own, template in zip(is_absent, table.templates, strict=True):
             if template in table.absent:
                 own[:] = table.absent[template][rows]
-        yield rows, _find_all(slots, templates, codes, is_absent)
+        found = np.empty(is_absent.shape, dtype=np.int32)
+        _find_all(slots, templates, codes, is_absent, found)
+        yield rows, found
 
 
 def _encoded(table: Table, names: list[str]) -> _Templates:
@@ -66,9 +68,10 @@ def _encoded(table: Table, names: list[str]) -> _Templates:
 
 
 @jit
-def _find_all(slots: Array, templates: _Templates, codes: Array, is_absent: Array) -> Array:
+def _find_all(
+    slots: Array, templates: _Templates, codes: Array, is_absent: Array, found: Array
+) -> None:
     n_rows, hashes = codes.shape[1], templates.hashes
-    found = np.empty(is_absent.shape, dtype=np.int32)
     values, picked = np.empty(n_rows, dtype=np.int32), np.empty(n_rows, dtype=np.int32)
     places = np.empty(MAX_VALUES_PER_ROW * n_rows, dtype=np.int32)
     keys = np.empty(n_rows, dtype=np.uint64)
@@ -101,7 +104,6 @@ def _find_all(slots: Array, templates: _Templates, codes: Array, is_absent: Arra
                 found[template, row] = -1
             else:
                 found[template, row] = positions[np.uint32(places[np.uint32(values[row])])]
-    return found
 
 
 @jit(inline="always")

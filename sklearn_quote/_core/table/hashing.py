@@ -17,6 +17,7 @@ BASE = np.uint64(0x100000001B3)
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 END = 0xFF  # no UTF-8 text holds this byte
 ONE = np.uint64(1)
+SPARE_KEYS = 130_000
 PREFETCH_DISTANCE = 16  # how many keys early a slot is fetched, so that cache misses overlap
 
 
@@ -37,13 +38,15 @@ def unpack(packed: Array) -> list[str]:
     return [piece.decode("utf-8", "surrogatepass") for piece in pieces]
 
 
-@jit
 def hash_packed(packed: Array) -> Array:
     """Return a row per string: its hash, and BASE to the power of its length."""
-    count = 0
-    for byte in packed:
-        count += byte == END
-    hashes = np.empty((count, 2), dtype=np.uint64)
+    hashes = np.empty((np.count_nonzero(packed == END), 2), dtype=np.uint64)
+    _hash_strings(packed, hashes)
+    return hashes
+
+
+@jit
+def _hash_strings(packed: Array, hashes: Array) -> None:
     row, key, power = 0, np.uint64(0), ONE
     for byte in packed:
         if byte == END:
@@ -51,7 +54,6 @@ def hash_packed(packed: Array) -> Array:
             row, key, power = row + 1, np.uint64(0), ONE
         else:
             key, power = key * BASE + np.uint64(byte) + ONE, power * BASE
-    return hashes
 
 
 @jit
@@ -90,7 +92,8 @@ def empty_slots(n_keys: int, width: int = 2) -> Array:
 def build_slots(keys: Array) -> Array:
     """Make a hash table of the positions of distinct keys."""
     entries = np.column_stack([keys, np.arange(1, len(keys) + 1, dtype=np.uint64)])
-    return grow_slots(entries, len(keys))
+    # With more free slots a search ends sooner, which a small table can afford.
+    return grow_slots(entries, len(keys) + min(2 * len(keys), SPARE_KEYS))
 
 
 def grow_slots(slots: Array, n_keys: int) -> Array:

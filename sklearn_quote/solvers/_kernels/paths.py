@@ -18,11 +18,11 @@ def best_path(scores: Array, transitions: Array, path: Array) -> None:
     boundary = n_labels
     # Rows are padded to whole SIMD vectors.
     width = (n_labels + LANES - 1) // LANES * LANES
-    best, padded_transitions = np.empty((length, width)), np.zeros((n_labels, width))
+    best, padded_transitions = np.empty((length, width)), np.empty((n_labels, width))
     for label in range(n_labels):
         best[0, label] = transitions[boundary, label] + scores[0, label]
-        for previous in range(n_labels):
-            padded_transitions[previous, label] = transitions[previous, label]
+        for onward in range(width):
+            padded_transitions[label, onward] = transitions[label, min(onward, n_labels - 1)]
     # No back pointers are stored: the backward pass recomputes those on the best path.
     for position in range(1, length):
         for label in range(0, width, LANES):

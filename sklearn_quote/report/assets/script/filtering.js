@@ -44,10 +44,11 @@ export function shownIn(view) {
     (each) =>
       (!view.kind || kindOf(each) === view.kind) &&
       (!view.medium || (each.medium ?? "speech") === view.medium) &&
-      (roundedConfidence(each) ?? 1) >= minConfidence &&
+      (!minConfidence || (roundedConfidence(each) ?? 1) >= minConfidence) &&
       quotationHas(each, terms),
   );
-  const quotations = ofEveryone.filter((each) => each.name === (view.speaker ?? each.name));
+  const quotations =
+    view.speaker === null ? ofEveryone : ofEveryone.filter((each) => each.name === view.speaker);
   const quoting = new Set(quotations.map((each) => each.article));
   const onlySearches = !view.kind && !view.medium && !minConfidence && view.speaker === null;
   if (view.tab !== "articles" || !onlySearches) {

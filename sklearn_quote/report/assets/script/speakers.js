@@ -6,8 +6,8 @@ import { byId, inputById, link, make, tell } from "report/dom.js";
 import { fold } from "report/folding.js";
 import { setView, view } from "report/view.js";
 
-/** @import { Article, Quotation } from "report/archive.js" */
-/** @typedef {{name: string, quotations: number, articles: Set<Article>}} Row */
+/** @import { Quotation } from "report/archive.js" */
+/** @typedef {{name: string, quotations: Quotation[]}} Row */
 
 const PAGE = 30;
 const MAX_SUGGESTIONS = 20;
@@ -41,15 +41,14 @@ export function startSpeakers() {
 export function showSpeakers(ofEveryone) {
   /** @type {Map<string, Row>} */
   const byName = new Map();
-  for (const { name, article } of ofEveryone) {
-    let row = byName.get(name);
-    if (!row) byName.set(name, (row = { name, quotations: 0, articles: new Set() }));
-    row.quotations += 1;
-    row.articles.add(article);
+  for (const quotation of ofEveryone) {
+    const row = byName.get(quotation.name);
+    if (row) row.quotations.push(quotation);
+    else byName.set(quotation.name, { name: quotation.name, quotations: [quotation] });
   }
-  rows = [...byName.values()].sort((a, b) => b.quotations - a.quotations);
+  rows = [...byName.values()].sort((a, b) => b.quotations.length - a.quotations.length);
   drawTable();
-  drawChosen(ofEveryone.filter((each) => each.name === view.speaker));
+  drawChosen(view.speaker === null ? [] : (byName.get(view.speaker)?.quotations ?? []));
 }
 
 function drawTable() {
@@ -59,7 +58,7 @@ function drawTable() {
   const drawn = [...named.slice(0, length), ...unnamed];
   const body = byId("speakers");
   const focused = body.querySelector("button:focus")?.getAttribute("value");
-  body.replaceChildren(...drawn.map((row) => tableRow(row, named[0]?.quotations ?? 1)));
+  body.replaceChildren(...drawn.map((row) => tableRow(row, named[0]?.quotations.length ?? 1)));
   const again = [...body.querySelectorAll("button")].find((button) => button.value === focused);
   again?.focus({ preventScroll: true });
   byId("more-speakers").hidden = named.length <= length;
@@ -69,14 +68,15 @@ function drawTable() {
  * @param {Row} row
  * @param {number} most
  */
-function tableRow({ name, quotations, articles }, most) {
+function tableRow({ name, quotations }, most) {
   const isChosen = name === view.speaker;
   const isShown = isChosen || view.speaker === null;
   const button = link(name || `(${UNNAMED})`, () => setView({ speaker: isChosen ? null : name }));
   Object.assign(button, { value: name, ariaPressed: `${isChosen}` });
   const share = make("div", { className: "share" });
-  share.style.width = `${isShown && name ? (100 * quotations) / most : 0}%`;
-  const counts = [quotations, articles.size].map((count) =>
+  share.style.width = `${isShown && name ? (100 * quotations.length) / most : 0}%`;
+  const articles = new Set(quotations.map((each) => each.article));
+  const counts = [quotations.length, articles.size].map((count) =>
     make("td", {}, isShown ? count.toLocaleString("en") : "–"),
   );
   return make("tr", {}, make("th", { scope: "row" }, button, share), ...counts);
