@@ -8,9 +8,11 @@ import string
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cache
 from itertools import combinations, count, islice
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks import corpora
@@ -19,6 +21,7 @@ from benchmarks.measuring import Row, isolated, peak_megabytes, print_table, run
 GROUPS = Path(__file__).with_name("speaker_groups")
 LANGUAGES = ("en", "pt")
 REPORT_ARTICLES, REPORT_QUOTATIONS = 5_000, 50_000
+VISITS = 5
 # Each runs an action in the page, and waits until the browser has drawn its result.
 TIMED_ACTION = """async (action) => {
     const start = performance.now();
@@ -143,6 +146,21 @@ def counting() -> None:
         print_table(header, rows(Path(folder)))
 
 
+def timed_visit(browser: Any, path: Path, bare: Path) -> list[float]:
+    """Return the seconds to open the bare page and the report, and the slowest filter and sort."""
+    with closing(browser.new_page()) as page:
+        _, peer = timed(lambda: page.goto(bare.as_uri()))
+    with closing(browser.new_page()) as page:
+        _, opening = timed(lambda: (page.goto(path.as_uri()), page.wait_for_selector("li")))
+        # Filters are timed from two seconds after opening.
+        page.wait_for_timeout(1000 * max(0, 2 - opening))
+        slowest = [
+            max(page.evaluate(TIMED_ACTION, list(action)) for action in actions)
+            for actions in (FILTERS, SORTS)
+        ]
+    return [peer, opening, *slowest]
+
+
 def report() -> None:
     from playwright.sync_api import sync_playwright
 
@@ -163,18 +181,13 @@ def report() -> None:
         )
 
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        _, peer = timed(lambda: browser.new_page().goto(bare.as_uri()))
-        page = browser.new_page()
-        _, opening = timed(lambda: (page.goto(page_path.as_uri()), page.wait_for_selector("li")))
-        # Filters are timed from two seconds after opening.
-        page.wait_for_timeout(1000 * max(0, 2 - opening))
-        slowest = [
-            round(max(page.evaluate(TIMED_ACTION, list(action)) for action in actions))
-            for actions in (FILTERS, SORTS)
-        ]
+        runs = [timed_visit(browser, page_path, bare) for _ in range(VISITS)]
+        peer, opening, *slowest = map(median, zip(*runs, strict=True))
         header = ["MB", "Seconds to write", "To open", "Times parsing alone"]
         row = [round(page_path.stat().st_size / 1e6), writing, f"{opening:.2f}", opening / peer]
-        print_table([*header, "Slowest filter, ms", "Slowest sort, ms"], [[*row, *slowest]])
+        print_table(
+            [*header, "Slowest filter, ms", "Slowest sort, ms"], [[*row, *map(round, slowest)]]
+        )
 
 
 if __name__ == "__main__":
