@@ -98,6 +98,24 @@ def test_pointers_are_trained_from_the_likeliest_word_of_each_cue():
     assert _likeliest_cue_words(logits, kinds, torch.tensor([1, 4]), cues).tolist() == [2, 4]
 
 
+def test_a_cue_too_long_to_point_across_does_not_take_over_the_loss(monkeypatch):
+    from sklearn_quote.quotes.encoder.network._training import Trainer
+
+    losses, batch_loss = [], Trainer._batch_loss
+
+    def record(*arguments):
+        losses.append(batch_loss(*arguments))
+        return losses[-1]
+
+    monkeypatch.setattr(Trainer, "_batch_loss", record)
+    cue = "went out of her way to make it very clear to all"
+    text = f"Ana {cue} that the ferry will run."
+    end = 4 + len(cue)
+    gold = Quotation([(end + 1, len(text) - 1)], [(4, end)], [(0, 3)])
+    tiny_encoder.proposer().fit([text] * 20, [[gold]] * 20)
+    assert losses[-1].item() < losses[0].item() / 2
+
+
 def test_an_adapted_model_keeps_its_shape(fitted):
     with pytest.warns(UserWarning, match="rank is ignored"):
         adapted = copy(fitted.stages_["proposer"]).set_params(rank=5).partial_fit(X, Y)

@@ -26,7 +26,7 @@ from sklearn_quote.quotes.encoder._weights import EncoderWeights
 from sklearn_quote.quotes.encoder._windows import Window
 from sklearn_quote.quotes.encoder.network._adapters import replace_layers
 from sklearn_quote.quotes.encoder.network._checkpoint import Checkpoint
-from sklearn_quote.quotes.encoder.network._heads import Heads
+from sklearn_quote.quotes.encoder.network._heads import IMPOSSIBLE, Heads
 from sklearn_quote.quotes.encoder.network._loading import (
     checked_device,
     load_encoder,
@@ -174,8 +174,18 @@ def _window_loss(
         anchors = _likeliest_cue_words(kind_logits.detach(), kinds, anchors, spans[:, Span.CUE])
         logits = heads.point(words, window, anchors, kinds[anchors]).flatten(0, 2)
         answers = torch.where(spans == NONE, len(words), spans).flatten()
-        loss += cross_entropy(logits, answers, ignore_index=IGNORED, reduction="sum") / 2
+        loss += _pointer_loss(logits, answers) / 2
     return gold.weight * loss
+
+
+def _pointer_loss(logits: Tensor, answers: Tensor) -> Tensor:
+    """Ignore the answers that no pointer can give, such as the far end of a long cue.
+
+    Their loss falls without limit as all other logits do, which would take over the training.
+    """
+    of_answers = logits.gather(1, answers.clamp(min=0)[:, None]).flatten()
+    answers = answers.masked_fill(of_answers == IMPOSSIBLE, IGNORED)
+    return cross_entropy(logits, answers, ignore_index=IGNORED, reduction="sum")
 
 
 def _likeliest_cue_words(logits: Tensor, kinds: Tensor, anchors: Tensor, cues: Tensor) -> Tensor:
