@@ -12,7 +12,7 @@ from pathlib import Path
 from subprocess import PIPE, run
 
 from benchmarks.corpora import news
-from benchmarks.measuring import print_table, run_parts, timed
+from benchmarks.measuring import RUNS, print_table, run_parts, timed
 
 SMALL, LARGE = 1_500, 15_000
 # The command reports its own peak: getrusage would count what its parent held at the fork.
@@ -62,7 +62,11 @@ def jobs() -> None:
         compile_kernels(folder)
         archive = write_archive(folder, LARGE)
         outputs = Path(folder, "one.jsonl"), Path(folder, "two.jsonl")
-        one, two = (extract(archive, path, n_jobs)[1] for n_jobs, path in enumerate(outputs, 1))
+        runs = [
+            [extract(archive, path, n_jobs)[1] for n_jobs, path in enumerate(outputs, 1)]
+            for _ in range(RUNS)
+        ]
+        one, two = map(min, zip(*runs, strict=True))
         if not filecmp.cmp(*outputs, shallow=False):
             sys.exit("One job and two gave different output.")
     row = [f"{LARGE:,}", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}", "identical"]

@@ -30,11 +30,6 @@ def news(language: str, part: str) -> Samples:
     return read_jsonl(FOLDER / "news-quotes" / f"{language}-{part}{suffix}")
 
 
-def development(name: str) -> Samples:
-    """Read the development split whose guidelines a bundled model follows."""
-    return quotations("en", "dev") if name == "en-attributions" else news(name, "dev")
-
-
 def treebank(language: str, part: str) -> Path:
     return FOLDER / "ud" / f"{TREEBANKS[language]}-{part}.conllu.gz"
 

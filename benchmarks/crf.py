@@ -1,5 +1,6 @@
 """The CRF beside CRFsuite, to the same value of the same objective: python -m benchmarks.crf"""
 
+import sys
 import warnings
 from typing import Any, NamedTuple
 
@@ -49,7 +50,10 @@ def fit_ours(settings: dict[str, Any]) -> Run:
 
 def iterations_to(goal: float) -> int:
     objectives = isolated(fit_ours, {"max_iter": PEER_ITERATIONS}).objectives
-    return next((n for n, each in enumerate(objectives, 1) if each <= goal), PEER_ITERATIONS)
+    for count, objective in enumerate(objectives, 1):
+        if objective <= goal:
+            return count
+    sys.exit(f"ChainCRF did not reach the objective {goal:.0f} in {PEER_ITERATIONS} iterations.")
 
 
 def compared(name: str, slow: Run, fast: Run) -> Row:

@@ -30,7 +30,7 @@ from sklearn_quote.solvers import Viterbi
 LANGUAGES = ("en", "pt", "es", "fr")
 MEASURES = ("whole", "content", "direct", "named")
 PLAIN_BATCH = 8
-ENGLISH_ENCODER = "distilbert/distilroberta-base"
+ENGLISH_ENCODER = "FacebookAI/roberta-base"
 
 
 def bundled(precision: str) -> Any:
@@ -135,14 +135,14 @@ def features() -> None:
     (X, y), (new_X, new_y) = corpora.entities("train"), corpora.entities("testb")
     learner = StructuredPerceptron(Viterbi(allowed="bio"), margin=200, max_iter=20)
     tagger = make_pipeline(EncoderFeatures(), TokenFeatures(columns=[], window=3), learner)
-    tagger.fit(X, list(map(iobes, y)))
+    tagger.fit(X, iobes(y))
     f1 = 100 * chunk_f1(new_y, tagger.predict(new_X))
     print_table(["CoNLL-2002 Spanish, testb", "F1"], [["with `EncoderFeatures`", f1]])
 
 
 def polnear() -> None:
     warnings.filterwarnings("ignore", ".* quotations overlap")
-    proposer = EncoderProposer(ENGLISH_ENCODER, n_layers=6, max_iter=2)
+    proposer = EncoderProposer(ENGLISH_ENCODER, max_iter=2, batch_size=4, validation_fraction=0.05)
     extractor = EncoderQuoteExtractor("en", proposer=proposer, verbose=True)
     extractor.fit(*corpora.quotations("en", "train"))
     f1 = 100 * extractor.score(*corpora.quotations("en", "dev"))

@@ -16,6 +16,7 @@ from benchmarks.measuring import (
     COSTS,
     Cost,
     Row,
+    fastest_by_turns,
     isolated,
     measured,
     percent,
@@ -24,7 +25,7 @@ from benchmarks.measuring import (
     run_parts,
     timed,
 )
-from benchmarks.training import WARM_UP_SENTENCES, fit_chunkers, report_scaling
+from benchmarks.training import WARM_UP_SENTENCES, fit_chunker, report_scaling
 from sklearn_quote import ETLCommittee, ETLTagger, MostFrequentLabel, TBLTagger
 from sklearn_quote._core.samples import split
 from sklearn_quote._core.table import Table
@@ -187,8 +188,8 @@ def nltk() -> None:
 
 
 def crfsuite() -> None:
-    (ours, _), (peer, _) = fit_chunkers(
-        (ETLTagger(baseline=BY_POS), list), (CRFsuite(), chunking_features)
+    (ours, _), (peer, _) = fastest_by_turns(
+        fit_chunker, (ETLTagger(baseline=BY_POS), list), (CRFsuite(), chunking_features)
     )
     rows: list[Row] = [
         ["ETL, tree included", *ours],

@@ -11,13 +11,22 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks import corpora
 from benchmarks.corpora import Samples
-from benchmarks.measuring import COSTS, Cost, Row, isolated, percent, print_table, ratios, run_parts
+from benchmarks.measuring import (
+    COSTS,
+    Cost,
+    Row,
+    fastest_by_turns,
+    percent,
+    print_table,
+    ratios,
+    run_parts,
+)
 from benchmarks.training import fit_cost
 from sklearn_quote import EntropyGuidedFeatures, StructuredPerceptron, TokenFeatures
 from sklearn_quote.metrics import chunk_f1, token_accuracy
 
 SEEDS = (0, 1, 2)
-DIMENSIONS, RUNS = 384, 3
+DIMENSIONS = 384
 
 
 def window(tokens: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -101,8 +110,7 @@ def fit_with_vectors(vectors: dict[str, Any] | None) -> tuple[Cost, float, float
 
 def vectors() -> None:
     known = word_vectors(corpora.chunking("train")[0] + corpora.chunking("test")[0])
-    runs = [[isolated(fit_with_vectors, each) for each in (None, known)] for _ in range(RUNS)]
-    plain, dense = map(min, zip(*runs, strict=True))  # the fastest of each
+    plain, dense = fastest_by_turns(fit_with_vectors, [None], [known])
     rows: list[Row] = [
         ["a window", *plain[0], percent(plain[1])],
         [f"and {DIMENSIONS} dimensions, {dense[2]:.0f} MB in all", *dense[0], percent(dense[1])],

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
 Row = list[object]
+RUNS = 3
 COSTS = ["Seconds", "Growth MB", "Peak MB"]
 
 
@@ -34,6 +35,15 @@ def isolated(function: Callable[..., Result], *arguments: Any) -> Result:
     # A forked or spawned process would inherit this one's peak; the fork server is small.
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def fastest_by_turns(function: Callable[..., Any], *rivals: Sequence[Any]) -> list[Any]:
+    """Call a function with each rival's arguments by turns, in new processes.
+
+    Keep each rival's least result, which should begin with its seconds.
+    """
+    runs = [[isolated(function, *rival) for rival in rivals] for _ in range(RUNS)]
+    return list(map(min, zip(*runs, strict=True)))
 
 
 def peak_megabytes() -> float:

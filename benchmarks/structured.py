@@ -3,6 +3,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from sklearn.pipeline import make_pipeline
@@ -13,6 +14,7 @@ from benchmarks.measuring import (
     COSTS,
     Cost,
     Row,
+    fastest_by_turns,
     isolated,
     percent,
     print_table,
@@ -20,10 +22,13 @@ from benchmarks.measuring import (
     run_parts,
     timed,
 )
-from benchmarks.training import fit_chunkers, fit_cost, report_scaling
+from benchmarks.training import fit_chunker, fit_cost, report_scaling
 from sklearn_quote import DependencyParser, StructuredPerceptron, TokenFeatures
+from sklearn_quote._core.samples import offsets_of, split
+from sklearn_quote._core.table import Column
 from sklearn_quote.metrics import chunk_f1, token_accuracy
 from sklearn_quote.solvers import Viterbi
+from sklearn_quote.tbl._chunk_encodings import recoded
 
 _WIDE_MARGIN = {"margin": 200, "max_iter": 20}
 # Chosen on development data. Chunks are learned with IOBES labels.
@@ -49,7 +54,7 @@ def compare_training(title: str, ours: tuple[Cost, float], peer: tuple[Cost, flo
 
 def dicts() -> None:
     rivals = (StructuredPerceptron(), chunking_features), (CRFsuite(), chunking_features)
-    compare_training("CoNLL-2000 from feature dicts", *fit_chunkers(*rivals))
+    compare_training("CoNLL-2000 from feature dicts", *fastest_by_turns(fit_chunker, *rivals))
 
 
 def fit_and_tag(tagger: Any) -> tuple[tuple[Cost, float], float]:
@@ -69,13 +74,11 @@ def columns() -> None:
     print_table(header, [[round(our_speed), round(peer_speed), our_speed / peer_speed]])
 
 
-def iobes(labels: list[str]) -> list[str]:
+def iobes(y: list[list[str]]) -> list[list[str]]:
     """Relabel each chunk's last token as E-, and a chunk of one token as S-."""
-    relabelled = []
-    for before, label, after in zip(["O", *labels], labels, [*labels[1:], "O"], strict=False):
-        opens, closes = label[0] == "B" or before[1:] != label[1:], after != "I" + label[1:]
-        relabelled.append(label if label == "O" else "IEBS"[2 * opens + closes] + label[1:])
-    return relabelled
+    offsets = offsets_of(list(map(len, y)))
+    labels = Column.of(list(chain.from_iterable(y)))
+    return split(recoded(labels, offsets, "IOBES").tolist(), offsets)
 
 
 def accuracy() -> None:
@@ -89,9 +92,7 @@ def accuracy() -> None:
         for name, steps in TAGGERS.items():
             (X, y), test, metric = tasks[name]()
             tagger = make_pipeline(*steps)
-            seconds = fit_cost(
-                tagger, (X, list(map(iobes, y)) if metric is chunk_f1 else y)
-            ).seconds
+            seconds = fit_cost(tagger, (X, iobes(y) if metric is chunk_f1 else y)).seconds
             score = percent(metric(test[1], tagger.predict(test[0])))
             settings = ", ".join(f"`{' '.join(repr(step).split())}`" for step in steps)
             yield [name, settings, "F1" if metric is chunk_f1 else "accuracy", score, seconds]

@@ -8,7 +8,7 @@ from benchmarks.corpora import Samples, first
 from benchmarks.measuring import COSTS, Cost, Row, isolated, measured, print_table
 from sklearn_quote.metrics import chunk_f1
 
-WARM_UP_SENTENCES, RUNS = 100, 3
+WARM_UP_SENTENCES = 100
 
 
 def fit_cost(tagger: Any, train: Samples) -> Cost:
@@ -22,12 +22,6 @@ def fit_chunker(tagger: Any, features: Callable[[Any], Any]) -> tuple[Cost, floa
     cost = fit_cost(tagger, (list(map(features, X)), y))
     X, y = corpora.chunking("test")
     return cost, chunk_f1(y, tagger.predict(list(map(features, X))))
-
-
-def fit_chunkers(*rivals: tuple[Any, Callable[[Any], Any]]) -> list[tuple[Cost, float]]:
-    """Fit each tagger on its features, by turns and in new processes, and keep its fastest run."""
-    runs = [[isolated(fit_chunker, *rival) for rival in rivals] for _ in range(RUNS)]
-    return list(map(min, zip(*runs, strict=True)))
 
 
 def fit_share(tagger: Any, share: float) -> Row:
