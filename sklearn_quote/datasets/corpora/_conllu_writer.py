@@ -23,6 +23,8 @@ def write_conllu(
 ) -> None:
     """Write dependency trees to a CoNLL-U file, which is replaced atomically.
 
+    Without `like`, it fills the ID, word, tag, head and relation, and puts ``_`` elsewhere.
+
     Parameters
     ----------
     path : str or path-like

@@ -25,7 +25,10 @@ def read_litbank(folder: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     Parameters
     ----------
     folder : str or path-like
-        It holds ``quotations/NAME.txt``, ``quotations/NAME.ann`` and ``coref/NAME.ann``.
+        It holds ``quotations/NAME.txt``, with a sentence a line, and two tab-separated files that
+        point into it by sentence and token: ``quotations/NAME.ann`` (``QUOTE`` and ``ATTRIB``
+        rows) and ``coref/NAME.ann`` (``MENTION`` and ``COREF``). Each span is checked against the
+        text.
 
     Returns
     -------

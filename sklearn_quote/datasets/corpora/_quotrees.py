@@ -24,8 +24,13 @@ class Token(NamedTuple):
 def read_quotrees(path: FilePath) -> tuple[list[str], list[list[Quotation]]]:
     """Read the excerpts of a QuoTrees file as texts with quotations.
 
-    Only the columns ``word``, ``author`` and ``quote`` are used. The format marks no cues, so
-    the quotations have none.
+    A line is a token, in the tab-separated columns ``word pos dep author quote pattern``. ``#N``
+    starts an excerpt, which is skipped if empty, and ``##`` a comment. Equal numbers under
+    ``author`` and ``quote`` belong together, each run of ``-1`` is a quotation with no author, and
+    ``-`` is no label. ``dep`` and ``pattern`` give the answer away, and are not used.
+
+    Tokens are spaced as in print, with ``_`` as a space; contractions stay split. The format marks
+    no cues, so the quotations have none.
 
     Parameters
     ----------
