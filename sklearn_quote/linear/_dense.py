@@ -117,11 +117,11 @@ def standardize(dense: DenseRows, start: int, end: int, out: Array) -> None:
 
 @jit
 def add_dense_scores(
-    dense: DenseRows, start: int, slots: Array, weights: Array, scores: Array, upcoming: int = 0
+    dense: DenseRows, start: int, slots: Array, weights: Array, scores: Array, upcoming: int
 ) -> None:
     """Add to `scores` those of the vectors from row `start` on. See `score_rows` for `weights`.
 
-    Meanwhile the vectors from row `upcoming` on are fetched from memory, for the next call.
+    Meanwhile the vectors from row `upcoming` on are fetched from memory, to be ready in time.
     """
     n_columns, (n_rows, n_labels) = len(dense.features), scores.shape
     if n_columns == 0:

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn_quote._core.samples import Array, check_classes
 from sklearn_quote._core.table import Table
 from sklearn_quote._core.table.hashing import pack
-from sklearn_quote.linear._dense import add_dense_scores
+from sklearn_quote.linear._dense import ROWS_AT_ONCE, add_dense_scores
 from sklearn_quote.linear._feature_index import FeatureIndex, ItemRows
 from sklearn_quote.linear._rows import add_template_scores, blank_weights, gather_rows, score_rows
 from sklearn_quote.solvers import Solver
@@ -59,7 +59,7 @@ class LinearModel:
         blocks, weights = self.features.blocks(table, ROWS_PER_BLOCK), self._kernel_weights
         scores = np.vstack([self._block_scores(*block) for block in blocks])
         if self.features.scalers:
-            add_dense_scores(self.features.dense_rows(table), 0, *weights, scores)
+            add_dense_scores(self.features.dense_rows(table), 0, *weights, scores, ROWS_AT_ONCE)
         return scores
 
     def allowed_transitions(self, solver: Solver) -> Array:

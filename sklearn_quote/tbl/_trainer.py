@@ -61,8 +61,10 @@ class Trainer:
             [prod(len(offsets) for _, offsets in template.tests) for template in corpus.templates]
         )
         n_fields = VALUES + max(len(template.tests) for template in corpus.templates)
+        n_errors = np.count_nonzero(corpus.label_codes() != gold)
+        n_contexts = int(CONTEXTS_PER_ERROR * n_errors * len(template_numbers))
         self.counts = RuleCounts(
-            slots=empty_slots(1, SLOT_WIDTH),
+            slots=empty_slots(min(n_contexts, MAX_EXPECTED_CONTEXTS), SLOT_WIDTH),
             records=np.zeros((0, n_fields), dtype=np.int64),
             pending=np.zeros(0, dtype=np.int32),
             sizes=np.zeros(3, dtype=np.int64),
@@ -99,9 +101,6 @@ class Trainer:
     def _count_all_tokens(self) -> None:
         rows = self.corpus.rows
         is_wrong = self.corpus.label_codes() != self.gold.labels[rows]
-        expected = int(CONTEXTS_PER_ERROR * is_wrong.sum() * len(self.template_numbers))
-        slots = empty_slots(min(expected, MAX_EXPECTED_CONTEXTS), SLOT_WIDTH)
-        self.counts = self.counts._replace(slots=slots)
         # Only wrong tokens create contexts. They go first, so that no break is missed.
         tokens = np.concatenate([rows[is_wrong], rows[~is_wrong]]).astype(np.int32)
         for number in self.template_numbers:

@@ -160,7 +160,7 @@ def test_the_kernels_equal_matrix_products(seed, n_rows, n_labels):
     weights[1:7] = random.normal(size=(6, n_labels))
     start = int(random.integers(n_rows))
     scores = np.ones((n_rows - start, n_labels))
-    add_dense_scores(dense, start, slots, weights, scores)
+    add_dense_scores(dense, start, slots, weights, scores, start + len(scores))
     used = weights[np.where(features < 0, 0, slots[features])]
     assert scores == pytest.approx(1 + matrix[start:] @ used, abs=0.01)
 

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn_quote._core.samples import Array, offsets_of, owners, ranges
 from sklearn_quote._core.table.columns import Column, Vocabulary, intern
 from sklearn_quote._core.table.hashing import append_values, hash_packed, pack
-from sklearn_quote._core.table.pairs import FoundVectors, number_pairs
+from sklearn_quote._core.table.pairs import FoundVectors, keys_and_values, number_pairs
 from sklearn_quote._core.table.values import Item
 
 
@@ -36,8 +36,8 @@ class Items:
 
     @classmethod
     def of_pairs(cls, offsets: Array, codes: Array, distinct: list[Item]) -> Self:
-        keys = Column.of([key for key, _ in distinct])
-        return cls(offsets, codes, keys, [value for _, value in distinct])
+        keys, values = keys_and_values(distinct)
+        return cls(offsets, codes, Column.of(keys), values)
 
     @classmethod
     def blank(cls, n_rows: int) -> Self:

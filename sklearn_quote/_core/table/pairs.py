@@ -56,7 +56,7 @@ def _of_flat_dicts(rows: list[Any]) -> NumberedPairs:
         values[code] = True
     if needs_checks:
         codes, distinct = _checked(rows, codes, list(zip(keys, values, strict=True)))
-        keys, values = _sides(distinct)
+        keys, values = keys_and_values(distinct)
     return NumberedPairs(offsets_of(list(map(dict.__len__, rows))), codes, keys, values, found)
 
 
@@ -73,10 +73,10 @@ def _of_any_rows(rows: list[Any]) -> NumberedPairs:
                 vectors.append(value)
     found = _by_key(np.array(places, dtype=np.int64), keys, vectors)
     codes, distinct = intern(pairs)
-    return NumberedPairs(offsets_of(list(map(len, flat))), codes, *_sides(distinct), found)
+    return NumberedPairs(offsets_of(list(map(len, flat))), codes, *keys_and_values(distinct), found)
 
 
-def _sides(pairs: list[Item]) -> tuple[list[str], list[Any]]:
+def keys_and_values(pairs: list[Item]) -> tuple[list[str], list[Any]]:
     return [key for key, _ in pairs], [value for _, value in pairs]
 
 
