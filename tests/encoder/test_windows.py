@@ -105,3 +105,9 @@ def test_no_quotation_starts_inside_one_that_began_before_the_window():
 def test_an_inverted_pronoun_is_the_source():
     found = decoded("Oui, précise-t-elle.", Window(0, 0, 4, 4), 1, Anchor.CUE, left={(0, 0): 1})
     assert found == {(((0, 1),), ((1, 2),), ((3, 4),)): 1}
+
+
+def test_an_inverted_pronoun_in_the_content_is_not_the_source():
+    text, spans = "Oui, semble-t-il, dit Marie.", {"left": {(0, 3): 1}, "source": {(5, 5): 1}}
+    found = decoded(text, Window(0, 0, 6, 6), 4, Anchor.CUE, **spans)
+    assert found == {(((0, 4),), ((4, 5),), ((5, 6),)): 1}

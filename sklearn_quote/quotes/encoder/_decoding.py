@@ -97,19 +97,24 @@ class Decoder:
         sources = _without_variants(_options(spans[Span.SOURCE], window.start))
         if kind == Anchor.CUE:
             contents = self._contents_around_cue(window, anchor, spans)
-            if (subject := int(self._inverted_subject[anchor])) >= 0:
-                sources = [Option((subject, subject + 1), 1.0)]
             cues = _cues_around(anchor, spans, window.start)
         else:
             contents, cues = self._contents_from(window, anchor, spans), [NO_SPAN]
             anchor = NO_ANCHOR
-        for (pieces, of_content), (source, of_source) in product(contents.items(), sources):
-            is_likely = chance * of_content * of_source >= self._min_probability
-            if is_likely and not _overlaps(source, *pieces):
-                cue = next(
-                    (each for each in cues if not _overlaps(each, source, *pieces)), cues[-1]
-                )
-                yield Reading(anchor, pieces, cue, source, chance, of_content, of_source)
+        for pieces, of_content in contents.items():
+            for source, of_source in self._pronoun_of(anchor, pieces) or sources:
+                is_likely = chance * of_content * of_source >= self._min_probability
+                if is_likely and not _overlaps(source, *pieces):
+                    free = (each for each in cues if not _overlaps(each, source, *pieces))
+                    cue = next(free, cues[-1])
+                    yield Reading(anchor, pieces, cue, source, chance, of_content, of_source)
+
+    def _pronoun_of(self, anchor: int, content: tuple[Bounds, Bounds]) -> list[Option]:
+        """List a cue's inverted subject as its one source, unless that is part of the content."""
+        word = -1 if anchor == NO_ANCHOR else int(self._inverted_subject[anchor])
+        if word < 0 or _overlaps((word, word + 1), *content):
+            return []
+        return [Option((word, word + 1), 1.0)]
 
     def _contents_around_cue(self, window: Window, anchor: int, spans: Array) -> Contents:
         chances: Contents = defaultdict(float)
