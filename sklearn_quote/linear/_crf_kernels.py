@@ -114,7 +114,7 @@ def compute_residuals(
         if start == end:
             continue
         scores = score_rows(rows, start, end, slots, weights)
-        add_dense_scores(dense, start, slots, weights, scores, start + len(scores))
+        add_dense_scores(dense, start, slots, weights, scores, upcoming=end)
         for row in range(start, end):
             loss -= weight * scores[row - start, gold[row]]
         loss += weight * forward_backward(scores, forward, backward, shift, weight, pairs)

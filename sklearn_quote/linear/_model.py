@@ -59,7 +59,8 @@ class LinearModel:
         blocks, weights = self.features.blocks(table, ROWS_PER_BLOCK), self._kernel_weights
         scores = np.vstack([self._block_scores(*block) for block in blocks])
         if self.features.scalers:
-            add_dense_scores(self.features.dense_rows(table), 0, *weights, scores, ROWS_AT_ONCE)
+            dense = self.features.dense_rows(table)
+            add_dense_scores(dense, 0, *weights, scores, upcoming=ROWS_AT_ONCE)
         return scores
 
     def allowed_transitions(self, solver: Solver) -> Array:

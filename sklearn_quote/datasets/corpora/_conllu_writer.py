@@ -38,7 +38,8 @@ def write_conllu(
         the same as in `like` keeps the relation that it has there.
     like : str or path-like, optional
         The file that `X` was read from. Everything but its heads and relations is copied byte
-        for byte: comments, multiword tokens, empty nodes and the other fields.
+        for byte: comments, multiword tokens, empty nodes and the other fields, enhanced
+        dependencies included.
 
     Raises
     ------

@@ -26,7 +26,8 @@ def require_extra() -> None:
     """Raise unless torch and transformers are installed. This imports neither."""
     if not all(map(find_spec, ("torch", "transformers"))):
         raise MissingExtraError(
-            'the encoder needs an extra: run pip install "sklearn-quote[encoder]", or in a clone, '
+            "the encoder needs an extra. With no GPU, first get torch's small CPU build, as the "
+            'README says; then run pip install "sklearn-quote[encoder]", or in a clone, '
             'pip install ".[encoder]"'
         )
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 
@@ -151,7 +152,7 @@ class Trainer:
 
     def _fingerprint(self, network: Network, checksums: dict[str, str]) -> str:
         """Hash all that decides the result, so that only the same run resumes."""
-        digest = hashlib.sha256(repr(self._schedule).encode())
+        digest = hashlib.sha256(f"{version('sklearn-quote')} {self._schedule}".encode())
         for window in (window for batch in self._batches for window in batch):
             for values in (*self._inputs.take(window), *self._targets.take(window)):
                 digest.update(np.asarray(values).tobytes())
