@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "benchmarks.md"
-# The first trains for over an hour, and the others replace the bundled models.
+# The first trains for up to two hours, and the others replace the bundled models.
 ON_REQUEST = ("encoder.polnear", "build_models", "build_encoder")
 TABLE = r"(?:^\|.*\n)+"
 
